@@ -1,0 +1,127 @@
+//! The register of algorithms, and their settings.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// The built-in algorithms, by their names in a config.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Kind {
+    /// SAGA on a sample that admits a waiting point every second iteration.
+    Strsaga,
+    /// The offline yardstick: the same procedure, restarted at every tick.
+    Dynasaga,
+    /// Stochastic gradient descent, unseen points first.
+    Sgd,
+    /// Streaming SVRG, which uses each point once.
+    Ssvrg,
+    /// Streaming SGD with polynomial-decay averaging.
+    Asgd,
+    /// This project's variant of STRSAGA.
+    StrsagaPlus,
+}
+
+impl Kind {
+    /// Every algorithm.
+    pub const ALL: [Self; 6] =
+        [Self::Strsaga, Self::Dynasaga, Self::Sgd, Self::Ssvrg, Self::Asgd, Self::StrsagaPlus];
+
+    /// The paper's four, which run when a config names none.
+    pub const PAPER: [Self; 4] = [Self::Strsaga, Self::Dynasaga, Self::Sgd, Self::Ssvrg];
+
+    /// The name in configs and tables.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Strsaga => "strsaga",
+            Self::Dynasaga => "dynasaga",
+            Self::Sgd => "sgd",
+            Self::Ssvrg => "ssvrg",
+            Self::Asgd => "asgd",
+            Self::StrsagaPlus => "strsaga-plus",
+        }
+    }
+
+    /// The name in figures.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Strsaga => "STRSAGA",
+            Self::Dynasaga => "DynaSAGA(ρ)",
+            Self::Sgd => "SGD",
+            Self::Ssvrg => "SSVRG",
+            Self::Asgd => "Averaged SGD",
+            Self::StrsagaPlus => "STRSAGA+",
+        }
+    }
+
+    /// Whether it applies to matrix factorization as well as to linear models.
+    pub fn factorizes(self) -> bool {
+        self != Self::StrsagaPlus
+    }
+}
+
+/// An algorithm with all its settings but the step size.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Method {
+    Strsaga(Sampling),
+    Dynasaga(Sampling),
+    Sgd,
+    Ssvrg(SsvrgSchedule),
+    Asgd,
+    StrsagaPlus,
+}
+
+impl Method {
+    /// Which algorithm this is.
+    pub fn kind(self) -> Kind {
+        match self {
+            Self::Strsaga(_) => Kind::Strsaga,
+            Self::Dynasaga(_) => Kind::Dynasaga,
+            Self::Sgd => Kind::Sgd,
+            Self::Ssvrg(_) => Kind::Ssvrg,
+            Self::Asgd => Kind::Asgd,
+            Self::StrsagaPlus => Kind::StrsagaPlus,
+        }
+    }
+}
+
+impl From<Kind> for Method {
+    /// The algorithm with its default settings.
+    fn from(kind: Kind) -> Self {
+        match kind {
+            Kind::Strsaga => Self::Strsaga(Sampling::default()),
+            Kind::Dynasaga => Self::Dynasaga(Sampling::default()),
+            Kind::Sgd => Self::Sgd,
+            Kind::Ssvrg => Self::Ssvrg(SsvrgSchedule::default()),
+            Kind::Asgd => Self::Asgd,
+            Kind::StrsagaPlus => Self::StrsagaPlus,
+        }
+    }
+}
+
+/// Which point an iteration steps on when it admits one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Sampling {
+    /// A uniform draw from the sample, like every other iteration.
+    #[default]
+    Uniform,
+    /// The point just admitted.
+    Alternating,
+}
+
+/// The lengths of SSVRG's stages.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SsvrgSchedule {
+    /// The first k: how many points the anchor's gradient is averaged over.
+    pub first_batch: u64,
+    /// b: each stage's batch is this many times the last.
+    pub batch_growth: f64,
+    /// m: a stage takes a uniform number of steps from 1 to this.
+    pub max_inner_steps: u64,
+}
+
+impl Default for SsvrgSchedule {
+    fn default() -> Self {
+        Self { first_batch: 100, batch_growth: 1.5, max_inner_steps: 1000 }
+    }
+}

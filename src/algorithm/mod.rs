@@ -1,0 +1,5 @@
+//! The algorithms.
+
+mod kind;
+
+pub use kind::{Kind, Method, Sampling, SsvrgSchedule};

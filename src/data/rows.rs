@@ -1,0 +1,206 @@
+//! Sparse rows in memory.
+//!
+//! Every column index is below the feature count. The numeric kernels index weights without
+//! bounds checks on the strength of that, so only this file may write columns.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+/// Where one row's entries lie in the storage, and its label.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Span {
+    start: u32,
+    len: u32,
+    label: f64,
+}
+
+impl Span {
+    #[inline(always)]
+    fn entries(self) -> Range<usize> {
+        self.start as usize..self.start as usize + self.len as usize
+    }
+}
+
+/// One labelled point. A rating is a row with two columns: its user's, then its item's.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Row<'a> {
+    columns: &'a [u32],
+    values: &'a [f64],
+    label: f64,
+    features: usize,
+}
+
+impl<'a> Row<'a> {
+    /// The columns that have a value, each once.
+    #[inline(always)]
+    pub fn columns(self) -> &'a [u32] {
+        self.columns
+    }
+
+    /// One value for each of [`Row::columns`].
+    #[inline(always)]
+    pub fn values(self) -> &'a [f64] {
+        self.values
+    }
+
+    /// The pairs (column, value).
+    #[inline(always)]
+    pub fn entries(self) -> impl Iterator<Item = (usize, f64)> + Clone + 'a {
+        self.columns.iter().zip(self.values).map(|(&column, &value)| (column as usize, value))
+    }
+
+    /// ±1 for a class, or else the value to predict.
+    #[inline(always)]
+    pub fn label(self) -> f64 {
+        self.label
+    }
+
+    /// A bound on the columns: the feature count of the rows that this one belongs to.
+    #[inline(always)]
+    pub fn features(self) -> usize {
+        self.features
+    }
+
+    /// ‖x‖².
+    pub fn squared_norm(self) -> f64 {
+        self.values.iter().map(|value| value * value).sum()
+    }
+}
+
+/// A growing list of sparse rows, at 12 bytes a nonzero and 16 bytes a row.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Rows {
+    spans: Vec<Span>,
+    columns: Vec<u32>,
+    values: Vec<f64>,
+    features: usize,
+}
+
+impl Rows {
+    /// The most nonzeros that one list can hold.
+    pub const MAX_NONZEROS: usize = u32::MAX as usize;
+
+    /// Appends a row of (column, value) pairs, and widens the feature count to fit it.
+    ///
+    /// # Panics
+    /// Past [`Rows::MAX_NONZEROS`].
+    pub fn push(&mut self, label: f64, entries: impl IntoIterator<Item = (u32, f64)>) {
+        let start = self.columns.len();
+        for (column, value) in entries {
+            self.features = self.features.max(column as usize + 1);
+            self.columns.push(column);
+            self.values.push(value);
+        }
+        assert!(self.columns.len() <= Self::MAX_NONZEROS, "too many nonzeros");
+        let len = (self.columns.len() - start) as u32;
+        self.spans.push(Span { start: start as u32, len, label });
+    }
+
+    /// All the rows, in their order.
+    pub fn view(&self) -> RowsView<'_> {
+        RowsView {
+            spans: &self.spans,
+            columns: &self.columns,
+            values: &self.values,
+            features: self.features,
+        }
+    }
+
+    /// The rows with these indices, in this order, without copying their entries.
+    pub fn select(&self, indices: impl IntoIterator<Item = usize>) -> Selection<'_> {
+        Selection {
+            spans: indices.into_iter().map(|index| self.spans[index]).collect(),
+            source: self,
+            values: Cow::Borrowed(&self.values),
+        }
+    }
+}
+
+/// Some of a [`Rows`], in an order of their own.
+#[derive(Clone, Debug)]
+pub struct Selection<'a> {
+    spans: Vec<Span>,
+    source: &'a Rows,
+    values: Cow<'a, [f64]>,
+}
+
+impl Selection<'_> {
+    /// The selected rows.
+    pub fn view(&self) -> RowsView<'_> {
+        RowsView { spans: &self.spans, values: &self.values, ..self.source.view() }
+    }
+
+    /// Divides each column by its largest magnitude among the first `training` rows.
+    /// A column that those rows lack stays as it is.
+    pub fn scale_by_max_abs(&mut self, training: usize) {
+        let mut largest = vec![0.0_f64; self.source.features];
+        for (column, value) in self.view().slice(0..training).iter().flat_map(Row::entries) {
+            largest[column] = largest[column].max(value.abs());
+        }
+        for (value, &column) in self.values.to_mut().iter_mut().zip(&self.source.columns) {
+            if largest[column as usize] > 0.0 {
+                *value /= largest[column as usize];
+            }
+        }
+    }
+}
+
+/// A borrowed run of rows. It gives no way to reach the rows beyond it.
+#[derive(Clone, Copy, Debug)]
+pub struct RowsView<'a> {
+    spans: &'a [Span],
+    columns: &'a [u32],
+    values: &'a [f64],
+    features: usize,
+}
+
+impl<'a> RowsView<'a> {
+    /// The number of rows.
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        self.spans.len()
+    }
+
+    /// Whether there are no rows.
+    pub fn is_empty(self) -> bool {
+        self.spans.is_empty()
+    }
+
+    /// The number of columns.
+    pub fn features(self) -> usize {
+        self.features
+    }
+
+    /// The number of stored values.
+    pub fn nonzeros(self) -> usize {
+        self.spans.iter().map(|span| span.len as usize).sum()
+    }
+
+    /// Row number `index`, counted from 0.
+    #[inline(always)]
+    pub fn row(self, index: usize) -> Row<'a> {
+        let span = self.spans[index];
+        Row {
+            columns: &self.columns[span.entries()],
+            values: &self.values[span.entries()],
+            label: span.label,
+            features: self.features,
+        }
+    }
+
+    /// The rows in `range`.
+    pub fn slice(self, range: Range<usize>) -> Self {
+        Self { spans: &self.spans[range], ..self }
+    }
+
+    /// The rows, in order.
+    pub fn iter(self) -> impl ExactSizeIterator<Item = Row<'a>> + Clone {
+        (0..self.len()).map(move |index| self.row(index))
+    }
+
+    /// What must be in the cache before a row can be found.
+    #[inline(always)]
+    pub(crate) fn spans(self) -> &'a [Span] {
+        self.spans
+    }
+}
