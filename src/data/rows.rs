@@ -96,6 +96,11 @@ impl Rows {
         self.spans.push(Span { start: start as u32, len, label });
     }
 
+    /// The labels, to change them.
+    pub(super) fn labels_mut(&mut self) -> impl Iterator<Item = &mut f64> {
+        self.spans.iter_mut().map(|span| &mut span.label)
+    }
+
     /// All the rows, in their order.
     pub fn view(&self) -> RowsView<'_> {
         RowsView {
