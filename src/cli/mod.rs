@@ -1,15 +1,40 @@
 //! The command line: one file for each subcommand, and the only code that prints or exits.
+//!
+//! A subcommand is a `clap::Args` type with `fn execute(self) -> Result<(), Failure>`. It writes
+//! through [`console`], which never panics on a closed pipe.
+
+mod console;
+mod failure;
+mod interrupt;
+mod manual;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{Parser, Subcommand};
+
+use failure::Failure;
 
 /// Experiments and training on streaming data.
 #[derive(Parser)]
-#[command(version)]
-struct Cli {}
+#[command(name = "strsaga", version, after_help = failure::EXIT_STATUSES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Completions(manual::Completions),
+    Man(manual::Man),
+}
 
 pub fn main() -> ExitCode {
-    Cli::parse();
-    ExitCode::SUCCESS
+    let outcome = match Cli::parse().command {
+        Command::Completions(command) => command.execute(),
+        Command::Man(command) => command.execute(),
+    };
+    match outcome {
+        Err(failure) => failure.report(),
+        Ok(()) => interrupt::exit_status(),
+    }
 }

@@ -1,9 +1,18 @@
 //! What a run found, in memory and in its folder.
 
+mod error;
+mod folder;
 mod record;
+mod staging;
 mod statistics;
+mod store;
+mod tables;
 
+pub use error::FolderError;
+pub use folder::find_runs;
 pub use record::{
     AlgorithmRecord, CurveRow, FORMAT_VERSION, Reference, Results, RunRecord, Setting, Status,
 };
+pub use staging::Staging;
 pub use statistics::{Quartiles, Score, SummaryRow};
+pub use store::{load, save, stage};
