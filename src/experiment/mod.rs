@@ -1,5 +1,6 @@
 //! Experiments: their configs, the runner, and the results folder.
 
+pub mod check;
 pub mod config;
 pub mod plan;
 pub mod results;

@@ -1,1 +1,22 @@
-//! The TOML config: reading it, checking it, and turning it into a plan.
+//! Configs: from TOML and `--set` to a checked [`Config`].
+//!
+//! A [`Document`] holds the keys as they were written, and where. It is checked against the JSON
+//! Schema of the types in `keys.rs`, which alone state each key's type and range. `resolve.rs` then
+//! applies the rules that span keys and fills in the defaults.
+
+mod checked;
+mod document;
+mod error;
+mod key;
+mod keys;
+mod overrides;
+mod resolve;
+mod schema;
+mod text;
+mod trace;
+
+pub use checked::Config;
+pub use document::Document;
+pub use error::ConfigError;
+pub use keys::{Check, Slurm};
+pub use schema::json_schema;

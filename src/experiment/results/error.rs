@@ -12,7 +12,7 @@ pub enum FolderError {
     #[error("cannot read {}: {error}", path.display())]
     Read { path: PathBuf, error: io::Error },
     /// A file or folder cannot be written.
-    #[error("cannot write {}: {error}; free some space or choose another --out", path.display())]
+    #[error("cannot write {}: {error}; fix that, or choose another --out", path.display())]
     Write { path: PathBuf, error: io::Error },
     /// A file is not as strsaga wrote it.
     #[error("{} is damaged: {reason}; run the experiment again", path.display())]

@@ -3,6 +3,7 @@
 mod error;
 mod folder;
 mod record;
+mod scorecard;
 mod staging;
 mod statistics;
 mod store;
@@ -13,6 +14,7 @@ pub use folder::find_runs;
 pub use record::{
     AlgorithmRecord, CurveRow, FORMAT_VERSION, Reference, Results, RunRecord, Setting, Status,
 };
+pub use scorecard::Scorecard;
 pub use staging::Staging;
 pub use statistics::{Quartiles, Score, SummaryRow};
 pub use store::{load, save, stage};

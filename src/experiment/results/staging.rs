@@ -6,7 +6,7 @@
 //! describes every file beside it, and the table is there only if all the others are.
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::FolderError;
@@ -24,7 +24,11 @@ pub struct Staging {
 impl Staging {
     /// Makes sure that results can be written to `dir`, before the work of computing them.
     pub fn check(dir: &Path) -> Result<(), FolderError> {
-        Self::begin(dir, || false).map(drop)
+        let existing = dir.ancestors().find(|path| path.symlink_metadata().is_ok());
+        let probe = tempfile::tempfile_in(existing.unwrap_or(Path::new(".")));
+        let written = probe.and_then(|mut file| file.write_all(b"probe"));
+        // The error would name the probe, which means nothing to the user.
+        written.map_err(|error| FolderError::writing(dir)(error.kind().into()))
     }
 
     /// Waits until no other process is writing to `dir`, then asks `supersedes` whether the new

@@ -3,13 +3,15 @@
 use super::{CurveRow, Results, Status};
 
 /// The spread of one measurement.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Quartiles {
     /// The 25th percentile.
+    #[serde(rename = "q1")]
     pub lower: f64,
     /// The 50th.
     pub median: f64,
     /// The 75th.
+    #[serde(rename = "q3")]
     pub upper: f64,
 }
 

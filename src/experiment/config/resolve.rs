@@ -1,0 +1,258 @@
+//! The rules that span keys, and the defaults that depend on other keys.
+
+use std::path::PathBuf;
+
+use super::checked::{Allowance, Config};
+use super::key::{ALTERNATIVES, Key};
+use super::keys::{Algorithm, ArrivalKind, Data, Keys, LossName, Model, Scale, StepSize, Stream};
+use super::text::{self, nearest};
+use super::{Check, ConfigError, Document, trace};
+use crate::algorithm::{Kind, Method, Sampling, SsvrgSchedule};
+use crate::arrival::Process;
+use crate::data::{self, Request, Source, Task};
+use crate::experiment::plan::{Entrant, Objective};
+use crate::model::Loss;
+
+const MAX_ALGORITHMS: usize = 100;
+
+type Result<T> = std::result::Result<T, ConfigError>;
+
+pub(super) fn resolve(mut keys: Keys, document: &Document) -> Result<Config> {
+    for [one, other] in ALTERNATIVES {
+        if [one, other].iter().all(|&key| document.get(&key.into()).is_some()) {
+            return Err(document.error(other, format!("cannot go with {one}; remove one of them")));
+        }
+    }
+    let objective = objective(&mut keys.model, document)?;
+    let factorizes = keys.model.loss == LossName::Factorization;
+    let (l2, tolerance) = if factorizes { (0.1, 1e-4) } else { (1e-4, 1e-10) };
+    if !(1..=MAX_ALGORITHMS).contains(&keys.algorithms.len()) {
+        return Err(document.error("algorithms", format!("must have 1 to {MAX_ALGORITHMS} tables")));
+    }
+    let entrants = (keys.algorithms.iter_mut())
+        .map(|(label, algorithm)| entrant(label, algorithm, factorizes, document))
+        .collect::<Result<Vec<_>>>()?;
+    check_labels(&keys.check, &entrants, document)?;
+    Ok(Config {
+        request: request(&mut keys.data, &mut keys.model, document)?,
+        process: process(&mut keys.arrivals, document)?,
+        repeats: *keys.repeats.get_or_insert(5),
+        shuffle: *keys.data.shuffle.get_or_insert(true),
+        l2: *keys.model.l2.get_or_insert(l2),
+        tolerance: *keys.optimum.tolerance.get_or_insert(tolerance),
+        allowance: match keys.budget.rho {
+            Some(rho) => Allowance::Fixed(rho),
+            None => Allowance::Ratio {
+                ratio: *keys.budget.ratio.get_or_insert(1.0),
+                origin: document.origin(&"budget.ratio".into()).clone(),
+            },
+        },
+        objective,
+        entrants,
+        keys,
+    })
+}
+
+/// A key, such as `arrivals.kind`, that decides which other keys apply.
+struct Choice<'a> {
+    document: &'a Document,
+    key: Key,
+}
+
+impl Choice<'_> {
+    /// Refuses a key that does not apply, unless it did until an override changed the choice.
+    fn limit<T>(
+        &self,
+        key: impl Into<Key>,
+        value: &mut Option<T>,
+        applies: bool,
+        needs: &str,
+    ) -> Result<()> {
+        let key = key.into();
+        let layer = |key| self.document.origin(key).layer;
+        if !applies && value.take().is_some() && layer(&key) >= layer(&self.key) {
+            let reason = format!("applies only if {} is {needs}; remove it", self.key);
+            return Err(self.document.error(key, reason));
+        }
+        Ok(())
+    }
+}
+
+fn objective(model: &mut Model, document: &Document) -> Result<Objective> {
+    let loss = Choice { document, key: "model.loss".into() };
+    let factorizes = model.loss == LossName::Factorization;
+    loss.limit("model.rank", &mut model.rank, factorizes, "factorization")?;
+    Ok(match model.loss {
+        LossName::Logistic => Objective::Linear(Loss::Logistic),
+        LossName::Squared => Objective::Linear(Loss::Squared),
+        LossName::Factorization => Objective::Factorization { rank: *model.rank.get_or_insert(10) },
+    })
+}
+
+fn request(data: &mut Data, model: &mut Model, document: &Document) -> Result<Request> {
+    let loss = Choice { document, key: "model.loss".into() };
+    let linear = model.loss != LossName::Factorization;
+    loss.limit("model.intercept", &mut model.intercept, linear, "logistic or squared")?;
+    loss.limit("data.scale", &mut data.scale, linear, "logistic or squared")?;
+    loss.limit("data.positive", &mut data.positive, model.loss == LossName::Logistic, "logistic")?;
+
+    let file = |key, path: &mut PathBuf| {
+        *path = document.locate_file(key, path);
+        if text::is_stdin(path) { Source::Stdin } else { Source::File(path.clone()) }
+    };
+    let source = match (&mut data.path, &data.name) {
+        (Some(path), _) => file("data.path", path),
+        (None, Some(name)) => named(name, document)?,
+        (None, None) => {
+            let reason = "is missing; give a file, or a data.name from `strsaga data list`";
+            return Err(document.error("data.path", reason));
+        }
+    };
+    let test = data.test_path.as_mut().map(|path| file("data.test_path", path));
+    if source == Source::Stdin && test == Some(Source::Stdin) {
+        return Err(document.error("data.test_path", "cannot be standard input: data.path is"));
+    }
+    if test.is_none() {
+        data.test_fraction.get_or_insert(0.1);
+    }
+    Ok(Request {
+        source,
+        test,
+        task: match model.loss {
+            LossName::Logistic => Task::Classes { positive: data.positive.clone() },
+            LossName::Squared => Task::Values,
+            LossName::Factorization => Task::Ratings,
+        },
+        unit_rows: linear && *data.scale.get_or_insert(Scale::None) == Scale::UnitRows,
+        intercept: linear && *model.intercept.get_or_insert(true),
+    })
+}
+
+fn named(name: &str, document: &Document) -> Result<Source> {
+    one_of(name, &data::names()).map(|_| Source::Named(name.into())).map_err(|reason| {
+        document.error("data.name", format!("{reason}. For a file, use data.path"))
+    })
+}
+
+fn process(stream: &mut Stream, document: &Document) -> Result<Process> {
+    let kind = Choice { document, key: "arrivals.kind".into() };
+    let [skewed, bounded, traced] = [ArrivalKind::Skewed, ArrivalKind::Bounded, ArrivalKind::Trace]
+        .map(|kind| kind == stream.kind);
+    kind.limit("arrivals.skew", &mut stream.skew, skewed, "skewed")?;
+    kind.limit("arrivals.max_ratio", &mut stream.max_ratio, bounded, "bounded")?;
+    kind.limit("arrivals.path", &mut stream.path, traced, "trace")?;
+    kind.limit("arrivals.counts", &mut stream.counts, traced, "trace")?;
+    kind.limit("arrivals.ticks", &mut stream.ticks, !traced, "not trace")?;
+    kind.limit("arrivals.rate", &mut stream.rate, !traced, "not trace")?;
+    if !traced {
+        stream.ticks.get_or_insert(100);
+    }
+    Ok(match stream.kind {
+        ArrivalKind::Constant => Process::Constant,
+        ArrivalKind::Poisson => Process::Poisson,
+        ArrivalKind::Geometric => Process::Geometric,
+        ArrivalKind::Skewed => Process::Skewed { skew: *stream.skew.get_or_insert(8.0) },
+        ArrivalKind::Bounded => {
+            Process::Bounded { max_ratio: *stream.max_ratio.get_or_insert(2.0) }
+        }
+        ArrivalKind::Trace => Process::Trace(trace_counts(stream, document)?),
+    })
+}
+
+/// The counts take the file's place in the resolved config, so that an edited trace is a
+/// different experiment.
+fn trace_counts(stream: &mut Stream, document: &Document) -> Result<Vec<u64>> {
+    let key = if stream.counts.is_some() { "arrivals.counts" } else { "arrivals.path" };
+    if let Some(path) = stream.path.take() {
+        let path = document.locate_file(key, &path);
+        let file = path.display().to_string();
+        if text::is_stdin(&path) {
+            return Err(document.error(key, "must be a file, not standard input"));
+        }
+        let text = text::read(&path)
+            .map_err(|error| document.error(key, format!("names {file}, but: {error}")))?;
+        stream.counts = Some(trace::parse(&text, &file)?);
+    }
+    match &stream.counts {
+        None => Err(document.error(key, "is missing; a trace is a file with one count a line")),
+        Some(counts) if counts.iter().any(|&count| count > 0) => Ok(counts.clone()),
+        Some(_) => Err(document.error(key, "has no count above 0, so nothing would arrive")),
+    }
+}
+
+fn entrant(
+    label: &str,
+    keys: &mut Algorithm,
+    factorizes: bool,
+    document: &Document,
+) -> Result<Entrant> {
+    let table = Key::from("algorithms").child(label);
+    let refuse = |reason: String| document.error(table.clone(), reason);
+    // Spreadsheets run a cell that starts with a sign as a formula.
+    if label.trim().is_empty()
+        || label.trim_start().starts_with(['=', '+', '-', '@', '*'])
+        || label.contains(char::is_control)
+        || label.chars().count() > 60
+    {
+        let rule = "needs a label of 1 to 60 printable characters that does not start with =+-@*";
+        return Err(refuse(rule.into()));
+    }
+    let by_label = || {
+        let position = one_of(label, &Kind::ALL.map(Kind::name));
+        position
+            .map(|position| Kind::ALL[position])
+            .map_err(|reason| refuse(format!("has no `kind`, so its label {reason}")))
+    };
+    let kind = *keys.kind.insert(keys.kind.map_or_else(by_label, Ok)?);
+    if factorizes && !kind.factorizes() {
+        let name = kind.name();
+        return Err(refuse(format!("cannot run: {name} does not apply to factorization")));
+    }
+
+    let choice = Choice { document, key: table.child("kind") };
+    let (samples, ssvrg) = (matches!(kind, Kind::Strsaga | Kind::Dynasaga), kind == Kind::Ssvrg);
+    choice.limit(table.child("sampling"), &mut keys.sampling, samples, "strsaga or dynasaga")?;
+    choice.limit(table.child("first_batch"), &mut keys.first_batch, ssvrg, "ssvrg")?;
+    choice.limit(table.child("batch_growth"), &mut keys.batch_growth, ssvrg, "ssvrg")?;
+    choice.limit(table.child("max_inner_steps"), &mut keys.max_inner_steps, ssvrg, "ssvrg")?;
+    let mut sampling = || *keys.sampling.get_or_insert(Sampling::default());
+    let method = match Method::from(kind) {
+        Method::Strsaga(_) => Method::Strsaga(sampling()),
+        Method::Dynasaga(_) => Method::Dynasaga(sampling()),
+        Method::Ssvrg(default) => Method::Ssvrg(SsvrgSchedule {
+            first_batch: *keys.first_batch.get_or_insert(default.first_batch),
+            batch_growth: *keys.batch_growth.get_or_insert(default.batch_growth),
+            max_inner_steps: *keys.max_inner_steps.get_or_insert(default.max_inner_steps),
+        }),
+        without_settings => without_settings,
+    };
+    let step_size = match keys.step_size {
+        StepSize::Auto => None,
+        StepSize::Fixed(step_size) => Some(step_size),
+    };
+    Ok(Entrant::new(label, method, step_size))
+}
+
+fn check_labels(checks: &[Check], entrants: &[Entrant], document: &Document) -> Result<()> {
+    let labels: Vec<&str> = entrants.iter().map(|entrant| entrant.label.as_str()).collect();
+    for (check, number) in checks.iter().zip(1_usize..) {
+        let refuse =
+            |name, reason| document.error(Key::from("check").child(number).child(name), reason);
+        one_of(&check.algorithm, &labels).map_err(|reason| refuse("algorithm", reason))?;
+        if let Some(versus) = &check.versus {
+            one_of(versus, &labels).map_err(|reason| refuse("versus", reason))?;
+            if *versus == check.algorithm {
+                return Err(refuse("versus", "must name another algorithm".into()));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The position of `word` among the choices, or the rest of a sentence about it.
+fn one_of(word: &str, choices: &[&str]) -> std::result::Result<usize, String> {
+    choices.iter().position(|&choice| choice == word).ok_or_else(|| {
+        let (all, closest) = (choices.join(", "), nearest(word, choices).unwrap_or_default());
+        format!("must be one of {all}, not \"{}\"; the nearest is {closest}", text::excerpt(word))
+    })
+}

@@ -1,0 +1,39 @@
+//! Recorded arrivals: one count a line.
+
+use super::ConfigError;
+use super::keys::{MAX_COUNT, MAX_TICKS};
+use super::text::excerpt;
+
+/// Skips blank lines, `#` comments and a header. `3.0` and `3e2` are whole numbers too.
+pub(super) fn parse(text: &str, file: &str) -> Result<Vec<u64>, ConfigError> {
+    let mut counts = Vec::new();
+    for (index, line) in text.lines().enumerate() {
+        let fault = |reason| {
+            Err(ConfigError::Syntax { place: format!("{file}, line {}", index + 1), reason })
+        };
+        let field = line.split('#').next().unwrap_or(line).trim().trim_matches('"');
+        match field.parse::<f64>() {
+            Err(_) if field.is_empty() || (index == 0 && is_header(field)) => {}
+            Ok(_) if counts.len() == MAX_TICKS => {
+                return fault(format!("a trace has at most {MAX_TICKS} ticks; add up neighbours"));
+            }
+            Ok(count) if count.fract() == 0.0 && (0.0..=MAX_COUNT as f64).contains(&count) => {
+                counts.push(count as u64);
+            }
+            _ => {
+                return fault(format!(
+                    "expected one whole number from 0 to {MAX_COUNT:e}, the points that arrive \
+                     in one tick, and found `{}`",
+                    excerpt(field)
+                ));
+            }
+        }
+    }
+    Ok(counts)
+}
+
+/// A missing first count must not pass for a column's name, or every tick would shift.
+fn is_header(field: &str) -> bool {
+    let missing = ["na", "n/a", "null", "none"].contains(&field.to_lowercase().as_str());
+    field.starts_with(char::is_alphabetic) && !field.contains(char::is_numeric) && !missing
+}
