@@ -61,6 +61,12 @@ impl<'a> Row<'a> {
         self.features
     }
 
+    /// The row cut off after `count` entries.
+    #[inline(always)]
+    pub(crate) fn first(self, count: usize) -> Self {
+        Self { columns: &self.columns[..count], values: &self.values[..count], ..self }
+    }
+
     /// ‖x‖².
     pub fn squared_norm(self) -> f64 {
         self.values.iter().map(|value| value * value).sum()

@@ -1,0 +1,59 @@
+//! Linear models: logistic regression and least squares.
+
+use serde::{Deserialize, Serialize};
+
+use super::kernel::{self, Lanes};
+use super::{Loss, Model};
+use crate::data::Row;
+
+/// The objective: mean loss of xᵀw, plus (μ/2)‖w‖².
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Linear {
+    /// The loss of one row.
+    pub loss: Loss,
+    /// μ.
+    pub l2: f64,
+}
+
+impl Model for Linear {
+    /// The loss's slope: the gradient is that multiple of the row.
+    type Gradient = [f64; 1];
+
+    #[inline(always)]
+    fn zero_gradient(&self) -> [f64; 1] {
+        [0.0]
+    }
+
+    fn dimension(&self, features: usize) -> usize {
+        features
+    }
+
+    fn initial_weight(&self, _: usize) -> f64 {
+        0.0
+    }
+
+    #[inline(always)]
+    fn weight_decay(&self) -> f64 {
+        self.l2
+    }
+
+    #[inline(always)]
+    fn loss(&self) -> Loss {
+        self.loss
+    }
+
+    #[inline(always)]
+    fn gradient<V: Lanes>(&self, row: Row, cells: &[V], mix: V, gradient: &mut [f64; 1]) {
+        *gradient = [self.loss.slope((kernel::dot(row, cells) * mix).total(), row.label())];
+    }
+
+    #[inline(always)]
+    fn add<V: Lanes>(&self, row: Row, &[slope]: &[f64; 1], mix: V, cells: &mut [V]) {
+        kernel::add(row, mix * slope, cells);
+    }
+
+    #[inline(always)]
+    fn predict<V: Lanes>(&self, row: Row, weights: &[V]) -> (V, V) {
+        (kernel::dot(row, weights), V::splat(0.0))
+    }
+}

@@ -1,0 +1,159 @@
+//! Dual coordinate ascent. Its certificate is the duality gap.
+//!
+//! Row i has a dual variable α_i = loss′(t_i), and w = −Σ α_i·x_i / μn. At the optimum each
+//! anchor t_i equals the prediction x_iᵀw.
+
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha8Rng;
+
+use super::spread_last_lane;
+use crate::data::RowsView;
+use crate::model::Linear;
+use crate::model::kernel::{self, Lanes, Prefetched, inner, vectorized};
+use crate::model::loss::{Loss, LossSum};
+use crate::random::Seed;
+
+/// The solver gives up when this many epochs fail to cut the gap tenfold.
+const PATIENCE: usize = 20;
+
+#[derive(Clone, Copy)]
+struct Dual<V> {
+    anchor: V,
+    /// α, which is zero before the row's first visit.
+    slope: V,
+}
+
+pub struct DualAscent<'a, V> {
+    model: Linear,
+    rows: RowsView<'a>,
+    tolerance: f64,
+    rng: ChaCha8Rng,
+    squared_norms: Vec<f64>,
+    duals: Vec<Dual<V>>,
+    /// Kept as −Σ α_i·x_i / μn.
+    pub weights: Vec<V>,
+}
+
+impl<'a, V: Lanes> DualAscent<'a, V> {
+    pub fn new(model: Linear, rows: RowsView<'a>, tolerance: f64) -> Self {
+        let rng = Seed::new(0, 0).generator("dual ascent");
+        let weights = vec![V::splat(0.0); rows.features()];
+        Self { model, rows, tolerance, rng, squared_norms: Vec::new(), duals: Vec::new(), weights }
+    }
+
+    /// The risk and its certificate on each lane's prefix, or `None` if they are slow to come.
+    pub fn solve(&mut self, lengths: V) -> Option<(V, V)> {
+        let (known, length) = (self.duals.len(), lengths.last() as usize);
+        self.extend(lengths);
+        let mut order: Vec<u32> = (0..length as u32).collect();
+        order[known..].shuffle(&mut self.rng);
+        // A first visit starts far from its answer.
+        self.epoch(lengths, &order[known..], 3);
+        let (mut earlier, mut milestone) = (f64::INFINITY, f64::INFINITY);
+        for epoch in 1.. {
+            order.shuffle(&mut self.rng);
+            let estimate = self.epoch(lengths, &order, 1);
+            let estimate = (0..V::COUNT).map(|lane| estimate.lane(lane)).fold(0.0, f64::max);
+            if estimate
+                <= self.tolerance.max((self.tolerance * earlier).sqrt().min(8.0 * self.tolerance))
+            {
+                let (risk, gap) = self.certify(lengths);
+                if gap.all_within(V::splat(self.tolerance)) {
+                    return Some((risk, gap));
+                }
+            }
+            if epoch % PATIENCE == 1 {
+                if estimate >= milestone / 10.0 {
+                    break;
+                }
+                milestone = estimate;
+            }
+            earlier = estimate;
+        }
+        None
+    }
+
+    /// Carries the longest solved prefix over to the new ones.
+    fn extend(&mut self, lengths: V) {
+        let (known, length, zero) = (self.duals.len(), lengths.last() as usize, V::splat(0.0));
+        spread_last_lane(&mut self.weights);
+        for weight in &mut self.weights {
+            *weight = *weight * (V::splat(known as f64) / lengths);
+        }
+        for dual in &mut self.duals {
+            *dual =
+                Dual { anchor: V::splat(dual.anchor.last()), slope: V::splat(dual.slope.last()) };
+        }
+        self.duals.resize(length, Dual { anchor: zero, slope: zero });
+        self.squared_norms
+            .extend(self.rows.visit(known..length).map(|(_, row)| row.squared_norm()));
+    }
+
+    /// Improves each listed row's dual variable by Newton steps on t = xᵀw. Returns an estimate
+    /// of the gap, from the mismatches that it met.
+    fn epoch(&mut self, lengths: V, order: &[u32], newton_steps: usize) -> V {
+        let Self { model: Linear { loss, l2 }, rows, .. } = *self;
+        let (weights, duals, norms) =
+            (&mut self.weights[..], &mut self.duals[..], &self.squared_norms[..]);
+        let picks = order.iter().map(|&index| (index as usize, ()));
+        vectorized(
+            #[inline(always)]
+            || {
+                let (zero, reach) = (V::splat(0.0), V::splat(1.0 / l2) / lengths);
+                let mut estimate = zero;
+                for (index, row, ()) in Prefetched::with_table(rows, picks, duals, 1) {
+                    let reach = V::splat(index as f64).if_below(lengths, reach, zero);
+                    let (old, stiffness) = (duals[index], reach * norms[index]);
+                    let prediction = kernel::dot(row, weights);
+                    let (mut anchor, mut at) = (old.anchor, loss.expand(old.anchor, row.label()));
+                    let mismatch = prediction - anchor;
+                    estimate = estimate + reach * at.curvature * mismatch * mismatch;
+                    for _ in 0..newton_steps {
+                        let residual = prediction - anchor + stiffness * (old.slope - at.slope);
+                        let step = residual / (stiffness * at.curvature + 1.0);
+                        anchor = damped(loss, anchor, anchor + step);
+                        at = loss.expand(anchor, row.label());
+                    }
+                    duals[index] = Dual { anchor, slope: at.slope };
+                    kernel::add(row, reach * (old.slope - at.slope), weights);
+                }
+                estimate * (l2 / 2.0)
+            },
+        )
+    }
+
+    /// The risk, and the duality gap: the mean height of each loss above its tangent at t.
+    fn certify(&self, lengths: V) -> (V, V) {
+        let Self { model: Linear { loss, l2 }, rows, .. } = *self;
+        let (weights, duals) = (&self.weights[..], &self.duals[..]);
+        vectorized(
+            #[inline(always)]
+            || {
+                let (mut losses, mut tangents) = (LossSum::new(), LossSum::new());
+                for (index, row) in rows.visit(0..duals.len()) {
+                    let (prediction, anchor) = (kernel::dot(row, weights), duals[index].anchor);
+                    losses.add(loss.expand(prediction, row.label()).within(index, lengths));
+                    let mut tangent = loss.expand(anchor, row.label());
+                    tangent.summand = tangent.summand + tangent.slope * (prediction - anchor);
+                    tangents.add(tangent.within(index, lengths));
+                }
+                let mean = losses.total() / lengths;
+                // The gap is a difference of sums, so it cannot vouch for their last digits.
+                let gap = (mean - tangents.total() / lengths).map(f64::abs) + mean * f64::EPSILON;
+                (mean + inner(weights, weights) * (l2 / 2.0), gap)
+            },
+        )
+    }
+}
+
+/// The logistic loss curves more towards zero, where a full Newton step would overshoot.
+#[inline(always)]
+fn damped<V: Lanes>(loss: Loss, from: V, to: V) -> V {
+    if loss == Loss::Squared {
+        return to;
+    }
+    let zero = V::splat(0.0);
+    let (least, most) = (from + -1.0, from + 1.0);
+    let raised = zero.if_below(from, to.if_below(least, least, to), to);
+    from.if_below(zero, most.if_below(to, most, to), raised)
+}
