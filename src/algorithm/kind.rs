@@ -1,7 +1,10 @@
-//! The register of algorithms, and their settings.
+//! The register of algorithms.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use super::{Algorithm, Dynasaga, Recipe, Sampling, Setup, Sgd, Ssvrg, SsvrgSchedule, Strsaga};
+use crate::model::{AnyModel, Model};
 
 /// The built-in algorithms, by their names in a config.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
@@ -98,30 +101,33 @@ impl From<Kind> for Method {
     }
 }
 
-/// Which point an iteration steps on when it admits one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Sampling {
-    /// A uniform draw from the sample, like every other iteration.
-    #[default]
-    Uniform,
-    /// The point just admitted.
-    Alternating,
+impl Method {
+    fn start_on<M: Model>(self, model: M, setup: Setup) -> Box<dyn Algorithm> {
+        let (step_size, draws) = (setup.step_size, setup.seed.draws(self.kind().name()));
+        let strsaga = |sampling| Strsaga::new(model, step_size, sampling, draws);
+        match self {
+            Self::Strsaga(sampling) => Box::new(strsaga(sampling)),
+            Self::Dynasaga(sampling) => Box::new(Dynasaga::new(strsaga(sampling))),
+            Self::Sgd => Box::new(Sgd::new(model, step_size, draws)),
+            Self::Ssvrg(schedule) => Box::new(Ssvrg::new(model, step_size, schedule, draws)),
+            Self::Asgd | Self::StrsagaPlus => unimplemented!(),
+        }
+    }
 }
 
-/// The lengths of SSVRG's stages.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct SsvrgSchedule {
-    /// The first k: how many points the anchor's gradient is averaged over.
-    pub first_batch: u64,
-    /// b: each stage's batch is this many times the last.
-    pub batch_growth: f64,
-    /// m: a stage takes a uniform number of steps from 1 to this.
-    pub max_inner_steps: u64,
-}
+impl Recipe for Method {
+    fn start(&self, setup: Setup) -> Box<dyn Algorithm> {
+        match setup.model {
+            AnyModel::Linear(model) => self.start_on(model, setup),
+            AnyModel::Factorization(model) => self.start_on(model, setup),
+        }
+    }
 
-impl Default for SsvrgSchedule {
-    fn default() -> Self {
-        Self { first_batch: 100, batch_growth: 1.5, max_inner_steps: 1000 }
+    fn built_in(&self) -> Option<Kind> {
+        Some(self.kind())
+    }
+
+    fn restarts(&self) -> bool {
+        self.kind() == Kind::Dynasaga
     }
 }

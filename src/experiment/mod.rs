@@ -4,3 +4,4 @@ pub mod check;
 pub mod config;
 pub mod plan;
 pub mod results;
+pub mod runner;

@@ -1,6 +1,8 @@
 //! What the runner needs to know: checked, and with every default filled in.
 
-use crate::algorithm::Method;
+use std::sync::Arc;
+
+use crate::algorithm::Recipe;
 use crate::arrival::Arrivals;
 use crate::model::Loss;
 
@@ -55,14 +57,18 @@ pub struct Entrant {
     /// Its name in tables.
     pub label: String,
     /// The algorithm.
-    pub method: Method,
+    pub recipe: Arc<dyn Recipe>,
     /// η, or `None` to tune it on pilot streams.
     pub step_size: Option<f64>,
 }
 
 impl Entrant {
     /// An algorithm under a label, with its step size or `None` to tune it.
-    pub fn new(label: impl Into<String>, method: Method, step_size: Option<f64>) -> Self {
-        Self { label: label.into(), method, step_size }
+    pub fn new(
+        label: impl Into<String>,
+        recipe: impl Recipe + 'static,
+        step_size: Option<f64>,
+    ) -> Self {
+        Self { label: label.into(), recipe: Arc::new(recipe), step_size }
     }
 }

@@ -16,5 +16,6 @@ pub use record::{
 };
 pub use scorecard::Scorecard;
 pub use staging::Staging;
+pub(crate) use statistics::late_score;
 pub use statistics::{Quartiles, Score, SummaryRow};
 pub use store::{load, save, stage};

@@ -1,0 +1,58 @@
+//! DynaSAGA(ρ): STRSAGA's procedure, run from scratch at every tick with all of S_i waiting and
+//! the budget of all ticks so far.
+
+use super::{Algorithm, Strsaga};
+use crate::data::RowsView;
+use crate::model::Model;
+
+/// Until its buffer runs dry, a restart does just what every later restart will do. That common
+/// trunk is run once, and each restart continues from a copy of it.
+#[derive(Clone, Debug)]
+pub struct Dynasaga<M> {
+    trunk: Strsaga<M>,
+    /// The current restart, if it has outlasted its buffer.
+    fork: Option<Strsaga<M>>,
+    /// |S_i|.
+    arrived: usize,
+    /// ρ·i.
+    iterations: u64,
+}
+
+impl<M: Model> Dynasaga<M> {
+    /// Restarts `procedure`, which has not yet been advanced, at every tick.
+    pub fn new(procedure: Strsaga<M>) -> Self {
+        Self { trunk: procedure, fork: None, arrived: 0, iterations: 0 }
+    }
+
+    fn current(&self) -> &Strsaga<M> {
+        self.fork.as_ref().unwrap_or(&self.trunk)
+    }
+}
+
+impl<M: Model> Algorithm for Dynasaga<M> {
+    fn advance(&mut self, arrived: RowsView, budget: u64) {
+        self.iterations += budget;
+        if arrived.len() > self.arrived {
+            self.arrived = arrived.len();
+            self.fork = None;
+        }
+        let shared = self.iterations.min(2 * arrived.len() as u64);
+        self.trunk.advance(arrived, shared - self.trunk.iterations());
+        if self.iterations > shared {
+            let fork = self.fork.get_or_insert_with(|| self.trunk.clone());
+            fork.advance(arrived, self.iterations - fork.iterations());
+        }
+    }
+
+    fn write_weights(&self, weights: &mut [f64]) {
+        self.current().write_weights(weights);
+    }
+
+    fn sample_size(&self) -> usize {
+        self.current().sample_size()
+    }
+
+    fn gradients(&self) -> u64 {
+        self.current().gradients()
+    }
+}

@@ -1,0 +1,142 @@
+//! Streaming SVRG (Frostig, Ge, Kakade and Sidford, 2015), which uses each point once.
+
+use serde::{Deserialize, Serialize};
+
+use super::Algorithm;
+use super::iterate::Iterate;
+use crate::data::RowsView;
+use crate::model::Model;
+use crate::model::kernel::vectorized;
+use crate::random::Draws;
+
+/// The lengths of SSVRG's stages.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SsvrgSchedule {
+    /// The first k: how many points the anchor's gradient is averaged over.
+    pub first_batch: u64,
+    /// b: each stage's batch is this many times the last.
+    pub batch_growth: f64,
+    /// m: a stage takes a uniform number of steps from 1 to this.
+    pub max_inner_steps: u64,
+}
+
+impl Default for SsvrgSchedule {
+    fn default() -> Self {
+        Self { first_batch: 100, batch_growth: 1.5, max_inner_steps: 1000 }
+    }
+}
+
+/// A stage averages the gradient at an anchor over a batch of fresh points, and then takes
+/// variance-reduced steps on more fresh points. Stages span ticks.
+#[derive(Clone, Debug)]
+pub struct Ssvrg<M> {
+    /// w, and the sum of the batch's gradients.
+    iterate: Iterate<M>,
+    /// w̃.
+    anchor: Vec<f64>,
+    schedule: SsvrgSchedule,
+    draws: Draws,
+    stage: Stage,
+    used: usize,
+    gradients: u64,
+    /// The odd unit of budget that was left at the end of the last tick, if any.
+    carried: u64,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Stage {
+    number: u64,
+    /// k.
+    batch: u64,
+    batch_left: u64,
+    steps_left: u64,
+}
+
+impl Stage {
+    fn new(number: u64, batch: u64, schedule: SsvrgSchedule, draws: Draws) -> Self {
+        let steps_left = 1 + draws.below(schedule.max_inner_steps as usize, number) as u64;
+        Self { number, batch, batch_left: batch, steps_left }
+    }
+}
+
+impl<M: Model> Ssvrg<M> {
+    /// The algorithm before any point has arrived.
+    pub fn new(model: M, step_size: f64, schedule: SsvrgSchedule, draws: Draws) -> Self {
+        let (iterate, anchor) = (Iterate::new(model, step_size), Vec::new());
+        let stage = Stage::new(0, schedule.first_batch, schedule, draws);
+        Self { iterate, anchor, schedule, draws, stage, used: 0, gradients: 0, carried: 0 }
+    }
+
+    /// Adds fresh points to the batch or, once that is complete, steps on them.
+    fn consume(&mut self, fresh: RowsView, averaging: bool) {
+        let model = self.iterate.model;
+        let (mut at_anchor, mut change) = (model.zero_gradient(), model.zero_gradient());
+        let pull = 1.0 / self.stage.batch as f64;
+        vectorized(
+            #[inline(always)]
+            || {
+                for (_, row) in fresh.visit(0..fresh.len()) {
+                    model.gradient(row, &self.anchor, 1.0, &mut at_anchor);
+                    if averaging {
+                        self.iterate.accumulate(row, &at_anchor);
+                        continue;
+                    }
+                    // w ← w − η(∇loss(w) − ∇loss(w̃) + ĝ + μw)
+                    self.iterate.gradient(row, &mut change);
+                    change.as_mut().iter_mut().zip(at_anchor.as_ref()).for_each(|(a, b)| *a -= b);
+                    self.iterate.step(row, &change, pull, 0.0);
+                }
+            },
+        );
+    }
+
+    fn start_next_stage(&mut self) {
+        self.iterate.clear_sum();
+        self.iterate.write_weights(&mut self.anchor);
+        let batch = (self.schedule.batch_growth * self.stage.batch as f64).ceil() as u64;
+        self.stage = Stage::new(self.stage.number + 1, batch, self.schedule, self.draws);
+    }
+}
+
+impl<M: Model> Algorithm for Ssvrg<M> {
+    fn advance(&mut self, arrived: RowsView, budget: u64) {
+        let model = self.iterate.model;
+        let new_weights = self.anchor.len()..model.dimension(arrived.features());
+        self.anchor.extend(new_weights.map(|index| model.initial_weight(index)));
+        self.iterate.grow(arrived.features());
+        let mut credit = self.carried + budget;
+        loop {
+            let averaging = self.stage.batch_left > 0;
+            let (left, cost) = if averaging {
+                (&mut self.stage.batch_left, 1)
+            } else {
+                (&mut self.stage.steps_left, 2)
+            };
+            let count = (*left).min(credit / cost).min((arrived.len() - self.used) as u64);
+            if count == 0 {
+                break;
+            }
+            *left -= count;
+            credit -= count * cost;
+            self.gradients += count * cost;
+            self.consume(arrived.slice(self.used..self.used + count as usize), averaging);
+            self.used += count as usize;
+            if self.stage.steps_left == 0 {
+                self.start_next_stage();
+            }
+        }
+        self.carried = credit.min(1);
+    }
+
+    fn write_weights(&self, weights: &mut [f64]) {
+        self.iterate.write_weights(weights);
+    }
+
+    fn sample_size(&self) -> usize {
+        self.used
+    }
+
+    fn gradients(&self) -> u64 {
+        self.gradients
+    }
+}

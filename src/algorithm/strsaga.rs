@@ -1,0 +1,112 @@
+//! STRSAGA: SAGA on a sample T that admits a waiting point every second iteration.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Algorithm;
+use super::iterate::Iterate;
+use crate::data::RowsView;
+use crate::model::Model;
+use crate::model::kernel::{Prefetched, vectorized};
+use crate::random::Draws;
+
+/// Which point an iteration steps on when it admits one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Sampling {
+    /// A uniform draw from the sample, like every other iteration.
+    #[default]
+    Uniform,
+    /// The point just admitted.
+    Alternating,
+}
+
+/// Points are admitted oldest first, so T is a prefix of the rows and the buffer B is the rest.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Strsaga<M> {
+    /// w, and the sum of the stored gradients.
+    iterate: Iterate<M>,
+    /// The stored gradient α of each point of T.
+    stored: Vec<f64>,
+    sampling: Sampling,
+    draws: Draws,
+    /// |T|.
+    sample_size: usize,
+    /// j, which counts on across ticks.
+    iterations: u64,
+    gradients: u64,
+}
+
+impl<M: Model> Strsaga<M> {
+    /// The algorithm before any point has arrived.
+    pub fn new(model: M, step_size: f64, sampling: Sampling, draws: Draws) -> Self {
+        let (iterate, stored) = (Iterate::new(model, step_size), Vec::new());
+        Self { iterate, stored, sampling, draws, sample_size: 0, iterations: 0, gradients: 0 }
+    }
+
+    /// The iterations so far, idle ones included.
+    pub(super) fn iterations(&self) -> u64 {
+        self.iterations
+    }
+
+    /// The poster's loop, less the step: for each iteration that has a point, the point and |T|.
+    #[inline(always)]
+    fn schedule(
+        &self,
+        arrived: usize,
+        budget: u64,
+    ) -> impl Iterator<Item = (usize, usize)> + use<M> {
+        let Self { sampling, draws, mut sample_size, iterations, .. } = *self;
+        (iterations + 1..iterations + 1 + budget).filter_map(move |j| {
+            let admits = j % 2 == 0 && sample_size < arrived;
+            sample_size += usize::from(admits);
+            match sampling {
+                _ if sample_size == 0 => None,
+                Sampling::Alternating if admits => Some((sample_size - 1, sample_size)),
+                _ => Some((draws.below(sample_size, j), sample_size)),
+            }
+        })
+    }
+}
+
+impl<M: Model> Algorithm for Strsaga<M> {
+    fn advance(&mut self, arrived: RowsView, budget: u64) {
+        let mut gradient = self.iterate.model.zero_gradient();
+        let most_admitted = arrived.len().min(self.sample_size + budget.div_ceil(2) as usize);
+        self.iterate.grow(arrived.features());
+        self.stored.resize(most_admitted * gradient.as_ref().len(), 0.0);
+        vectorized(
+            #[inline(always)]
+            || {
+                let width = gradient.as_ref().len();
+                let schedule = self.schedule(arrived.len(), budget);
+                for (point, row, sample_size) in
+                    Prefetched::with_table(arrived, schedule, &self.stored, width)
+                {
+                    // w ← w − η(g − α + mean of α over T + μw), and α ← g.
+                    self.iterate.gradient(row, &mut gradient);
+                    let stored = &mut self.stored[point * width..][..width];
+                    for (new, old) in gradient.as_mut().iter_mut().zip(stored) {
+                        *new -= std::mem::replace(old, *new);
+                    }
+                    self.iterate.step(row, &gradient, 1.0 / sample_size as f64, 1.0);
+                    self.sample_size = sample_size;
+                    self.gradients += 1;
+                }
+            },
+        );
+        self.iterations += budget;
+    }
+
+    fn write_weights(&self, weights: &mut [f64]) {
+        self.iterate.write_weights(weights);
+    }
+
+    fn sample_size(&self) -> usize {
+        self.sample_size
+    }
+
+    fn gradients(&self) -> u64 {
+        self.gradients
+    }
+}
