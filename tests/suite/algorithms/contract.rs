@@ -1,0 +1,102 @@
+//! What every algorithm promises.
+
+use proptest::prelude::*;
+use strsaga::algorithm::{Kind, Method, Recipe, Sampling, SsvrgSchedule};
+use strsaga::data::{Rows, RowsView};
+use strsaga::model::AnyModel;
+
+use super::{Case, bursts, seeded};
+use crate::samples::{Dense, distance, each_model};
+
+const ROWS: usize = 400;
+
+/// Calls `check` for every algorithm on every model that it applies to.
+fn for_all(budget: u64, arrived: &[usize], check: impl Fn(Case, Method)) {
+    let variants = [
+        Method::Strsaga(Sampling::Alternating),
+        Method::Dynasaga(Sampling::Alternating),
+        Method::Ssvrg(SsvrgSchedule { first_batch: 2, batch_growth: 1.2, max_inner_steps: 9 }),
+    ];
+    for (model, rows) in each_model(5, ROWS) {
+        let problem = Dense { model, rows: rows.view() };
+        for method in Kind::PAPER.map(Method::from).into_iter().chain(variants) {
+            if matches!(model, AnyModel::Linear(_)) || method.kind().factorizes() {
+                check(Case { problem, step_size: 0.02, budget, arrived }, method);
+            }
+        }
+    }
+}
+
+/// A list of its own, whose storage and feature count know nothing of later rows.
+fn copy(rows: RowsView) -> Rows {
+    let mut copy = Rows::default();
+    for row in rows.iter() {
+        copy.push(row.label(), row.entries().map(|(column, value)| (column as u32, value)));
+    }
+    copy
+}
+
+proptest! {
+    #![proptest_config(seeded(32))]
+
+    #[test]
+    fn no_algorithm_exceeds_its_budget(budget in 1..50_u64, arrived in bursts(ROWS)) {
+        for_all(budget, &arrived, |case, method| {
+            let (mut algorithm, mut before) = (case.start(method), 0);
+            for (tick, &arrived) in case.arrived.iter().enumerate() {
+                algorithm.advance(case.problem.rows.slice(0..arrived), budget);
+                let spent = algorithm.gradients();
+                assert!(spent <= budget * (tick as u64 + 1), "{method:?}");
+                let carried = u64::from(method.kind() == Kind::Ssvrg);
+                assert!(method.restarts() || spent - before <= budget + carried, "{method:?}");
+                assert!(algorithm.sample_size() <= arrived.min(spent as usize), "{method:?}");
+                before = spent;
+            }
+        });
+    }
+
+    #[test]
+    fn no_algorithm_depends_on_rows_or_features_yet_to_come(budget in 1..50_u64, arrived in bursts(ROWS)) {
+        for_all(budget, &arrived, |case, method| {
+            let mut live = case.start(method);
+            for (&arrived, expected) in case.arrived.iter().zip(case.run(method)) {
+                let known = copy(case.problem.rows.slice(0..arrived));
+                live.advance(known.view(), budget);
+                let mut weights = case.problem.start();
+                let dimension = case.problem.model.dimension(known.view().features());
+                live.write_weights(&mut weights.as_slice_mut().unwrap()[..dimension]);
+                assert!(distance(&weights, &expected) < 1e-13, "{method:?}");
+            }
+        });
+    }
+
+    #[test]
+    fn reading_the_weights_changes_nothing(budget in 1..50_u64, arrived in bursts(ROWS)) {
+        for_all(budget, &arrived, |case, method| {
+            let mut unread = case.start(method);
+            case.arrived.iter().for_each(|&it| unread.advance(case.problem.rows.slice(0..it), budget));
+            assert_eq!(Some(case.weights(&*unread)), case.run(method).pop(), "{method:?}");
+        });
+    }
+}
+
+#[test]
+fn every_algorithm_learns() {
+    for_all(400, &[0, 100, 100, 400, 400], |case, method| {
+        let models = case.run(method);
+        assert_eq!(models[0], case.problem.start(), "{method:?} moved before anything arrived");
+        let risk = |weights| case.problem.risk(ROWS, weights).0;
+        assert!(risk(&models[4]) < 0.98 * risk(&models[0]), "{method:?}");
+    });
+}
+
+#[test]
+fn dynasaga_uses_the_offline_sample_size() {
+    for_all(7, &[0, 3, 3, 40, 41, 400], |case, method| {
+        let mut algorithm = case.start(method);
+        for (tick, &arrived) in case.arrived.iter().enumerate().filter(|_| method.restarts()) {
+            algorithm.advance(case.problem.rows.slice(0..arrived), 7);
+            assert_eq!(algorithm.sample_size(), arrived.min(7 * (tick + 1) / 2));
+        }
+    });
+}

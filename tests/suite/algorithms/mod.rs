@@ -1,0 +1,64 @@
+//! The algorithms, against their contract and against dense textbook versions.
+
+mod contract;
+mod paper;
+mod textbook;
+
+use ndarray::Array1;
+use proptest::prelude::*;
+use strsaga::algorithm::{Algorithm, Method, Recipe, Setup};
+use strsaga::random::Seed;
+
+use crate::samples::Dense;
+
+const SEED: Seed = Seed { seed: 7, repeat: 0, pilot: false };
+
+/// One algorithm's situation.
+#[derive(Clone, Copy)]
+struct Case<'a> {
+    problem: Dense<'a>,
+    step_size: f64,
+    budget: u64,
+    /// |S_i| for each tick.
+    arrived: &'a [usize],
+}
+
+impl Case<'_> {
+    fn start(&self, method: Method) -> Box<dyn Algorithm> {
+        method.start(Setup { model: self.problem.model, step_size: self.step_size, seed: SEED })
+    }
+
+    fn weights(&self, algorithm: &dyn Algorithm) -> Array1<f64> {
+        let mut weights = vec![f64::NAN; self.problem.start().len()];
+        algorithm.write_weights(&mut weights);
+        weights.into()
+    }
+
+    /// The product's weights after each tick.
+    fn run(&self, method: Method) -> Vec<Array1<f64>> {
+        let mut algorithm = self.start(method);
+        let tick = |&arrived: &usize| {
+            algorithm.advance(self.problem.rows.slice(0..arrived), self.budget);
+            self.weights(&*algorithm)
+        };
+        self.arrived.iter().map(tick).collect()
+    }
+}
+
+/// Bursts and lulls that bring at most `rows` points.
+fn bursts(rows: usize) -> impl Strategy<Value = Vec<usize>> {
+    prop::collection::vec(prop_oneof![Just(0), 0..4_usize, 0..60_usize], 1..14).prop_map(
+        move |counts| {
+            let add = |total: &mut usize, count| {
+                *total = rows.min(*total + count);
+                Some(*total)
+            };
+            counts.into_iter().scan(0, add).collect()
+        },
+    )
+}
+
+fn seeded(cases: u32) -> ProptestConfig {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
+}

@@ -1,0 +1,88 @@
+//! The paper's four algorithms give the textbook's weights.
+
+use ndarray::array;
+use proptest::prelude::*;
+use strsaga::algorithm::{Method, Sampling, SsvrgSchedule};
+use strsaga::data::Rows;
+use strsaga::model::{AnyModel, Linear, Loss};
+
+use super::{Case, bursts, seeded, textbook};
+use crate::samples::{Dense, distance, each_model, linear_rows};
+
+const METHODS: [Method; 6] = [
+    Method::Strsaga(Sampling::Uniform),
+    Method::Strsaga(Sampling::Alternating),
+    Method::Dynasaga(Sampling::Uniform),
+    Method::Dynasaga(Sampling::Alternating),
+    Method::Sgd,
+    Method::Ssvrg(SsvrgSchedule { first_batch: 3, batch_growth: 1.5, max_inner_steps: 12 }),
+];
+
+fn assert_textbook(case: Case, method: Method, tolerance: f64) {
+    let (actual, expected) = (case.run(method), textbook::run(case, method));
+    for (tick, (actual, expected)) in actual.iter().zip(&expected).enumerate() {
+        let distance = distance(actual, expected);
+        assert!(distance < tolerance, "{method:?} is {distance:e} off at tick {tick}");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn weights_equal_the_textbook(seed in 0..1000_u64, budget in 1..40_u64, arrived in bursts(120)) {
+        for (model, rows) in each_model(seed, 120) {
+            let problem = Dense { model, rows: rows.view() };
+            for method in METHODS {
+                assert_textbook(Case { problem, step_size: 0.02, budget, arrived: &arrived }, method, 1e-12);
+            }
+        }
+    }
+
+    #[test]
+    fn the_shared_trunk_equals_true_restarts_bit_for_bit(budget in 1..900_u64, arrived in bursts(300)) {
+        for (model, rows) in each_model(1, 300) {
+            let case = Case { problem: Dense { model, rows: rows.view() }, step_size: 0.02, budget, arrived: &arrived };
+            for method in [Sampling::Uniform, Sampling::Alternating].map(Method::Dynasaga) {
+                for (tick, shared) in case.run(method).into_iter().enumerate() {
+                    let restart = Case { budget: budget * (tick as u64 + 1), arrived: &arrived[tick..=tick], ..case };
+                    prop_assert_eq!(shared, restart.run(method).remove(0));
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn strong_decay_keeps_the_weights_exact() {
+    let rows = linear_rows(2, 80, 12, 5, Loss::Logistic);
+    for decay in [0.5, 0.999, 1.0 - 1e-12, 1.0, 1.0 + 1e-12, 1.001, 1.5, 1.9, 2.05] {
+        let model = AnyModel::Linear(Linear { loss: Loss::Logistic, l2: decay * 8.0 });
+        let problem = Dense { model, rows: rows.view() };
+        let case = Case { problem, step_size: 0.125, budget: 150, arrived: &[10, 10, 70, 80] };
+        METHODS.into_iter().for_each(|method| assert_textbook(case, method, 1e-10));
+    }
+}
+
+#[test]
+fn millions_of_steps_lose_no_digits() {
+    let rows = linear_rows(3, 8, 5, 3, Loss::Logistic);
+    for (l2, method) in [(1e-7, METHODS[0]), (1e-2, METHODS[1]), (1e-2, Method::Sgd)] {
+        let model = AnyModel::Linear(Linear { loss: Loss::Logistic, l2 });
+        let problem = Dense { model, rows: rows.view() };
+        let case = Case { problem, step_size: 0.1, budget: 1_000_000, arrived: &[5, 8] };
+        assert_textbook(case, method, 1e-9);
+    }
+}
+
+#[test]
+fn strsaga_takes_the_steps_worked_by_hand() {
+    let mut rows = Rows::default();
+    rows.push(2.0, [(0, 1.0)]);
+    let model = AnyModel::Linear(Linear { loss: Loss::Squared, l2: 0.5 });
+    let problem = Dense { model, rows: rows.view() };
+    let case = Case { problem, step_size: 0.5, budget: 1, arrived: &[1, 1, 1] };
+    // j = 1 finds T empty. j = 2 has g = −2, so w = 1. j = 3 has g = −1, so w = 1 − (−1 + 0.5)/2.
+    let weights = case.run(METHODS[0]).iter().map(|w| w[0]).collect();
+    assert!(distance(&weights, &array![0.0, 1.0, 1.25]) < 1e-15);
+}
