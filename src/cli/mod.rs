@@ -4,6 +4,7 @@
 //! through [`console`], which never panics on a closed pipe.
 
 mod console;
+mod data;
 mod failure;
 mod interrupt;
 mod manual;
@@ -24,12 +25,14 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Data(data::Data),
     Completions(manual::Completions),
     Man(manual::Man),
 }
 
 pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
+        Command::Data(command) => command.execute(),
         Command::Completions(command) => command.execute(),
         Command::Man(command) => command.execute(),
     };

@@ -1,15 +1,32 @@
 //! Rows in memory, and the ways to get them.
+//!
+//! [`load`] gives a whole data set and [`RowReader`] one row at a time. Bytes become blocks of
+//! lines in `text`, lines become rows in `libsvm` or `ratings`, and `builder` stores them.
 
-mod census;
+mod builder;
+pub mod catalogue;
+mod classes;
+mod columns;
 mod dataset;
+mod error;
+mod libsvm;
+mod limits;
 mod load;
 mod memory;
+mod ratings;
+mod reader;
 mod request;
 mod rows;
+mod summary;
+mod synthetic;
+mod text;
 
-pub use census::SYNTHETIC_CENSUS;
 pub use dataset::{Dataset, Description};
-pub use load::{DataError, load, names};
+pub use error::{DataError, Excerpt, Problem};
+pub use libsvm::{ParsedRow, RowReader};
+pub use load::{load, names};
 pub use memory::available_memory;
 pub use request::{Request, Source, Task};
 pub use rows::{Row, Rows, RowsView, Selection, Span};
+pub use summary::{Spread, Summary};
+pub use synthetic::{CENSUS_FEATURES, CENSUS_ROWS, Recipe, SYNTHETIC_CENSUS};

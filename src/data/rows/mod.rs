@@ -1,7 +1,10 @@
 //! Sparse rows in memory.
 //!
 //! Every column index is below the feature count. The numeric kernels index weights without
-//! bounds checks on the strength of that, so only this file may write columns.
+//! bounds checks on the strength of that, so only this file and `bulk` below it may
+//! write columns.
+
+mod bulk;
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -102,9 +105,9 @@ impl Rows {
         self.spans.push(Span { start: start as u32, len, label });
     }
 
-    /// The labels, to change them.
-    pub(super) fn labels_mut(&mut self) -> impl Iterator<Item = &mut f64> {
-        self.spans.iter_mut().map(|span| &mut span.label)
+    /// The number of stored values.
+    pub fn nonzeros(&self) -> usize {
+        self.columns.len()
     }
 
     /// All the rows, in their order.

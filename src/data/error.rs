@@ -1,0 +1,216 @@
+//! What can be wrong with data, and what to do about it.
+
+use std::collections::TryReserveError;
+use std::path::PathBuf;
+use std::{fmt, io};
+
+use super::Rows;
+use super::limits::{MAX_LINE_BYTES, MAX_MAGNITUDE, MAX_TEXT_BYTES};
+
+/// A [`Problem`] and its place.
+#[derive(Debug, thiserror::Error)]
+#[error("{file}{}: {problem}", line.map(|line| format!(", line {line}")).unwrap_or_default())]
+pub struct DataError {
+    /// The file's path, the data set's name, or "standard input".
+    pub file: String,
+    /// The line at fault, counted from 1, if it is one line's fault.
+    pub line: Option<u64>,
+    /// What is wrong.
+    pub problem: Box<Problem>,
+}
+
+/// What is wrong with data. Each message ends with the remedy.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages are the documentation")]
+#[non_exhaustive]
+pub enum Problem {
+    #[error("cannot open it: {0}. Check the path")]
+    Open(io::Error),
+    #[error("this is a folder. Name the data file inside it")]
+    Folder,
+    #[error("cannot read it to the end: {0}. If it is cut short or damaged, get a new copy")]
+    Read(io::Error),
+    #[error(
+        "cannot tell which file in this archive is the data: it has {0}. Unpack it and name one"
+    )]
+    ZipMembers(String),
+    #[error(
+        "this is not text, nor text in gz, bz2, xz, zstd or zip. Unpack it, or export it as UTF-8 text"
+    )]
+    NotText,
+    #[error("it has no rows. Check that it is the right file")]
+    Empty,
+    #[error("it can be read only once. Put the training or the test rows in a file")]
+    StdinTwice,
+
+    #[error(
+        "{0} looks like a row of a table (CSV), not LIBSVM. Convert it to `label id:value id:value …`; \
+         a table of user, item and rating needs model.loss = \"factorization\" (`data info --ratings`)"
+    )]
+    Table(Excerpt),
+    #[error(
+        "{0} is a list of labels, and multilabel data is not supported. Keep one label a row, \
+         and write decimals with a point"
+    )]
+    Multilabel(Excerpt),
+    #[error("the row starts with {0} and so has no label. Put a number first")]
+    NoLabel(Excerpt),
+    #[error("the label {0} is not a finite number. Number the classes, and start comments with #")]
+    Label(Excerpt),
+    #[error(
+        "{0} is not of the form id:value. Correct it; if the file is cut short, get a new copy"
+    )]
+    Pair(Excerpt),
+    #[error("the id in {0} is not a whole number from 0 to 2^64 − 1. Number the features")]
+    Id(Excerpt),
+    #[error(
+        "the value in {0} is not a finite number. Write it like 0.25 or 2.5e-1, and leave out \
+         missing values"
+    )]
+    Value(Excerpt),
+    #[error(
+        "{0} is beyond ±{MAX_MAGNITUDE:e}, where sums of squares overflow. Divide that column by a \
+         constant; if the number stands for a missing value, leave it out"
+    )]
+    TooLarge(Excerpt),
+    #[error("feature {0} appears twice in the row. Keep one value, or add the two up")]
+    RepeatedId(u64),
+
+    #[error(
+        "{0} is not a row of user, item and rating. Separate the three by commas, tabs, \
+         semicolons, spaces, | or ::"
+    )]
+    NotRatings(Excerpt),
+    #[error("{0} looks like LIBSVM, not ratings. Use model.loss = \"logistic\" or \"squared\"")]
+    LibsvmAsRatings(Excerpt),
+    #[error(
+        "cannot tell the columns apart in the header {0}. Name three of them user, item and rating"
+    )]
+    Header(Excerpt),
+    #[error(
+        "{text} has {found} fields where the table has {expected}. Complete the row, and quote \
+         any id that contains the separator"
+    )]
+    Fields { text: Excerpt, found: usize, expected: usize },
+    #[error("{0} lacks its user or its item. Fill it in, or remove the row")]
+    MissingId(Excerpt),
+    #[error("the rating {0} is not a finite number. Write it like 3.5, or remove the row")]
+    Rating(Excerpt),
+    #[error("{0} could be a comment or a rating. Put a space after the #, or quote the user's id")]
+    CommentOrRating(Excerpt),
+
+    #[error(
+        "every row has the label {0}, and the logistic loss needs two classes. Add rows of another \
+         class, or set model.loss = \"squared\""
+    )]
+    OneClass(f64),
+    #[error(
+        "it has {count} classes ({labels}), and the logistic loss needs two. Choose those that \
+         count as +1, as in data.positive = [{example}], or set model.loss = \"squared\""
+    )]
+    ManyClasses { count: usize, labels: String, example: f64 },
+    #[error(
+        "its labels ({0}) are real values, not classes. Set model.loss = \"squared\", or list \
+         those that count as +1 in data.positive"
+    )]
+    RealLabels(String),
+    #[error("no row has the label {label} that data.positive lists. Choose among {labels}")]
+    AbsentPositive { label: f64, labels: String },
+    #[error("data.positive must list some of the labels ({0}), but not all. Change the list")]
+    OneSided(String),
+    #[error(
+        "the label {label} is not one of the training file's ({labels}). Label both files alike"
+    )]
+    TestLabel { label: f64, labels: String },
+
+    #[error(
+        "the line is longer than the limit of {} MiB. Check that the file has one row a line",
+        MAX_LINE_BYTES >> 20
+    )]
+    LineTooLong,
+    #[error("it has more than the limit of {} GiB of text. Use a part of it", MAX_TEXT_BYTES >> 30)]
+    TooMuchText,
+    #[error(
+        "its rows and nonzeros are more than the limit of {}. Use a part of it",
+        Rows::MAX_NONZEROS
+    )]
+    TooManyNonzeros,
+    #[error(
+        "it does not fit in the memory available, at 12 bytes a nonzero. Use a part of it, or \
+         allow more memory"
+    )]
+    OutOfMemory,
+
+    #[error("no data set has this name. Choose among {}", super::names().join(", "))]
+    UnknownName,
+    #[error("this data set holds ratings. Set model.loss = \"factorization\"")]
+    HoldsRatings,
+    #[error("this data set holds no ratings. Set model.loss = \"logistic\"")]
+    HoldsNoRatings,
+    #[error(
+        "it has {found} rows where {name} has {expected}. Delete it to download it again, or use \
+         it as it is through data.path"
+    )]
+    RowCount { name: String, found: usize, expected: usize },
+    #[error(
+        "cannot download {url}: {cause}. Get that file another way and save it as {}, or under \
+         the same name in a folder that STRSAGA_DATA names",
+        target.display()
+    )]
+    Download { url: String, cause: String, target: PathBuf },
+}
+
+impl Problem {
+    pub(super) fn in_file(self, file: &str) -> DataError {
+        DataError { file: file.to_owned(), line: None, problem: Box::new(self) }
+    }
+
+    pub(super) fn at_line(self, file: &str, line: u64) -> DataError {
+        let of_the_line = !matches!(
+            self,
+            Self::Read(_)
+                | Self::NotText
+                | Self::TooMuchText
+                | Self::TooManyNonzeros
+                | Self::OutOfMemory
+        );
+        DataError { line: of_the_line.then_some(line), ..self.in_file(file) }
+    }
+}
+
+impl From<TryReserveError> for Problem {
+    fn from(_: TryReserveError) -> Self {
+        Self::OutOfMemory
+    }
+}
+
+impl From<indexmap::TryReserveError> for Problem {
+    fn from(_: indexmap::TryReserveError) -> Self {
+        Self::OutOfMemory
+    }
+}
+
+/// The start of some offending text, shown in quotes with invisible characters escaped.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Excerpt(String);
+
+impl Excerpt {
+    pub(super) fn of(text: &[u8]) -> Self {
+        const SHOWN: usize = 60;
+        let start = String::from_utf8_lossy(&text[..text.len().min(SHOWN)]);
+        Self(format!("{start}{}", if text.len() > SHOWN { "…" } else { "" }))
+    }
+}
+
+impl fmt::Display for Excerpt {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{:?}", self.0)
+    }
+}
+
+/// The first few of some items, between commas.
+pub(super) fn listed(items: &[impl ToString]) -> String {
+    const SHOWN: usize = 10;
+    let shown: Vec<String> = items.iter().take(SHOWN).map(ToString::to_string).collect();
+    shown.join(", ") + if items.len() > SHOWN { ", …" } else { "" }
+}

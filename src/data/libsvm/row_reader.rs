@@ -1,0 +1,101 @@
+//! Reads rows one at a time, as they come.
+
+use std::io::Read;
+use std::path::Path;
+
+use super::line;
+use crate::data::text::{Block, Blocks, Input, first_line};
+use crate::data::{DataError, Problem};
+
+/// A row as its line gives it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ParsedRow<'a> {
+    /// The label, unmapped.
+    pub label: f64,
+    /// The pairs (id, value), in the order of their ids, without zeros.
+    pub entries: &'a [(u64, f64)],
+}
+
+/// Reads LIBSVM rows, plain or compressed, from a source that may never end.
+///
+/// ```
+/// # use strsaga::data::RowReader;
+/// let mut reader = RowReader::new("feed", &b"+1 7:2 3:0.5\n-1 oops\n-1 4:1\n"[..])?;
+/// assert_eq!(reader.next_row()?.unwrap().entries, [(3, 0.5), (7, 2.0)]);
+/// assert_eq!(reader.next_row().unwrap_err().line, Some(2));
+/// assert_eq!(reader.next_row()?.unwrap().label, -1.0);
+/// assert_eq!(reader.next_row()?, None);
+/// # Ok::<(), strsaga::data::DataError>(())
+/// ```
+pub struct RowReader {
+    name: String,
+    blocks: Blocks,
+    block: Block,
+    /// How much of the block has been parsed.
+    parsed: usize,
+    line: u64,
+    entries: Vec<(u64, f64)>,
+}
+
+impl RowReader {
+    /// Reads a file or a named pipe. Like the other constructors, it waits for the first byte.
+    pub fn open(path: &Path) -> Result<Self, DataError> {
+        Self::from_input(Input::open(path)?)
+    }
+
+    /// Reads standard input.
+    pub fn stdin() -> Result<Self, DataError> {
+        Self::from_input(Input::stdin())
+    }
+
+    /// Reads any bytes, which errors will call `name`.
+    pub fn new(name: &str, bytes: impl Read + Send + 'static) -> Result<Self, DataError> {
+        Self::from_input(Input::stream(name, bytes))
+    }
+
+    fn from_input(input: Input) -> Result<Self, DataError> {
+        let (name, blocks) = (input.name.clone(), Blocks::endless(input)?);
+        Ok(Self { name, blocks, block: Block::default(), parsed: 0, line: 0, entries: Vec::new() })
+    }
+
+    /// The next row, as soon as its line is complete, or `None` at the end.
+    ///
+    /// After an error that has a [`line`](DataError::line), the next call goes on with the line
+    /// that follows. Any other error is final.
+    pub fn next_row(&mut self) -> Result<Option<ParsedRow<'_>>, DataError> {
+        let label = self.advance().map_err(|problem| problem.at_line(&self.name, self.line))?;
+        Ok(label.map(|label| ParsedRow { label, entries: &self.entries }))
+    }
+
+    /// The number of the line that gave the latest row, counted from 1.
+    pub fn line(&self) -> u64 {
+        self.line
+    }
+
+    /// Whether every line that has arrived has been read, so that the next call may wait.
+    pub fn is_drained(&self) -> bool {
+        self.parsed == self.block.text().len()
+    }
+
+    fn advance(&mut self) -> Result<Option<f64>, Problem> {
+        loop {
+            self.line += 1;
+            self.entries.clear();
+            if self.is_drained() {
+                self.parsed = 0;
+                if !self.blocks.next(&mut self.block)? {
+                    self.line -= 1;
+                    return Ok(None);
+                }
+                line::reserve(&mut self.entries, self.block.text())?;
+            }
+            let text = &self.block.text()[self.parsed..];
+            let (label, rest) = line::parse(text, &mut self.entries)
+                .inspect_err(|_| self.parsed += first_line(text).1)?;
+            self.parsed += text.len() - rest.len();
+            if label.is_some() {
+                return Ok(label);
+            }
+        }
+    }
+}

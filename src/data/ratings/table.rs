@@ -1,0 +1,80 @@
+//! Tells a table's rows from its title, header and comments.
+
+use super::layout::{Layout, Rating};
+use crate::data::{Excerpt, Problem};
+
+/// How far below a title its header may be.
+const MAX_TITLE_LINES: u64 = 20;
+
+/// The first line decides the layout, unless a header that names all three columns comes before
+/// any rating. Whatever stands above such a header is a title.
+#[derive(Default)]
+pub(super) struct Table {
+    layout: Option<Layout>,
+    /// Whether a rating, or such a header, has been read.
+    settled: bool,
+    /// The first line that could not be read, while it may yet prove to be a title.
+    unexplained: Option<(u64, Problem)>,
+}
+
+impl Table {
+    /// The line's rating, unless it is blank, a comment, a title or a header.
+    pub fn parse(&mut self, line: &[u8], number: u64) -> Result<Option<Rating<'_>>, Problem> {
+        let trimmed = line.trim_ascii();
+        let blank = trimmed.iter().all(|byte| b",;| \t\"".contains(byte));
+        if blank || (!self.settled && self.is_preamble(line, number)?) {
+            return Ok(None);
+        }
+        let Some(layout) = &mut self.layout else { return Ok(None) };
+        // Files that were joined end to end repeat their header.
+        if layout.is_header(line) {
+            return Ok(None);
+        }
+        match (trimmed, layout.parse(line)) {
+            ([b'#', b' ', ..], _) | ([b'#', ..], Err(_)) => Ok(None),
+            ([b'#', ..], Ok(_)) => Err(Problem::CommentOrRating(Excerpt::of(line))),
+            (_, Err(problem)) if !self.settled => {
+                self.unexplained = Some((number, problem));
+                Ok(None)
+            }
+            (_, rating) => {
+                self.settled = true;
+                rating.map(Some)
+            }
+        }
+    }
+
+    /// Learns what a line before the first rating says of the layout.
+    fn is_preamble(&mut self, line: &[u8], number: u64) -> Result<bool, Problem> {
+        let trimmed = line.trim_ascii();
+        match (Layout::infer(line), &self.unexplained) {
+            (Ok(layout), _) if layout.is_explicit() => {
+                // A comment may name the columns and yet not have the rows' separator.
+                if !trimmed.starts_with(b"# ") {
+                    *self = Self { layout: Some(layout), settled: true, unexplained: None };
+                }
+            }
+            (Ok(layout), _)
+                if !layout.has_header() && matches!(trimmed, [b'#', next, ..] if *next != b' ') =>
+            {
+                return Err(Problem::CommentOrRating(Excerpt::of(line)));
+            }
+            _ if trimmed.starts_with(b"#") => {}
+            (_, Some((title, _))) if number > title + MAX_TITLE_LINES => {
+                return Err(Problem::NotRatings(Excerpt::of(line)));
+            }
+            (_, Some(_)) => {}
+            _ if self.layout.is_some() => return Ok(false),
+            (Ok(layout), None) => {
+                self.layout = Some(layout);
+                return Ok(false);
+            }
+            (Err(problem), None) => self.unexplained = Some((number, problem)),
+        }
+        Ok(true)
+    }
+
+    pub fn into_unexplained(self) -> Option<(u64, Problem)> {
+        self.unexplained
+    }
+}

@@ -1,0 +1,114 @@
+//! Opens an input and undoes its compression, which is known by content and never by name.
+
+use std::fs::File;
+use std::io::{self, BufReader, Cursor, Read};
+use std::path::Path;
+
+use encoding_rs_io::DecodeReaderBytes;
+
+use super::zip_member;
+use crate::data::limits::MAX_TEXT_BYTES;
+use crate::data::{DataError, Problem};
+
+pub(super) type Bytes = Box<dyn Read + Send>;
+
+/// As in a gz file inside a zip archive that a browser compressed again.
+const MAX_LAYERS: usize = 3;
+/// More threads than this wait for bzip2's sequential part.
+const MAX_BZIP2_THREADS: usize = 8;
+
+#[derive(Clone, Copy)]
+enum Packing {
+    Gzip,
+    Bzip2,
+    Xz,
+    Zstd,
+    Zip,
+}
+
+const SIGNATURES: [(&[u8], Packing); 6] = [
+    (b"\x1f\x8b", Packing::Gzip),
+    (b"BZh", Packing::Bzip2),
+    (b"\xfd7zXZ\0", Packing::Xz),
+    (b"\x28\xb5\x2f\xfd", Packing::Zstd),
+    // The skippable frame with which pzstd begins.
+    (b"\x50\x2a\x4d\x18", Packing::Zstd),
+    (b"PK\x03\x04", Packing::Zip),
+];
+
+/// Bytes that have not been looked at yet.
+pub struct Input {
+    /// What messages call it.
+    pub name: String,
+    bytes: Bytes,
+    /// A second handle on a regular file, since a zip archive is read from its end.
+    seekable: Option<File>,
+}
+
+impl Input {
+    pub fn open(path: &Path) -> Result<Self, DataError> {
+        let name = path.display().to_string();
+        if path.is_dir() {
+            return Err(Problem::Folder.in_file(&name));
+        }
+        let file = File::open(path).map_err(|error| Problem::Open(error).in_file(&name))?;
+        Ok(Self::file(&name, file))
+    }
+
+    pub fn file(name: &str, file: File) -> Self {
+        let regular = file.metadata().is_ok_and(|metadata| metadata.is_file());
+        Self { seekable: file.try_clone().ok().filter(|_| regular), ..Self::stream(name, file) }
+    }
+
+    pub fn stdin() -> Self {
+        Self::stream("standard input", io::stdin())
+    }
+
+    pub fn stream(name: &str, bytes: impl Read + Send + 'static) -> Self {
+        Self { name: name.to_owned(), bytes: Box::new(bytes), seekable: None }
+    }
+
+    /// The text inside, in UTF-8 if it has a byte order mark.
+    pub(super) fn unpack(self) -> Result<Bytes, Problem> {
+        let Self { mut bytes, mut seekable, .. } = self;
+        for _ in 0..=MAX_LAYERS {
+            let (packing, whole) = recognise(bytes).map_err(Problem::Read)?;
+            let seekable = seekable.take();
+            bytes = match packing {
+                None => return Ok(Box::new(DecodeReaderBytes::new(whole))),
+                Some(Packing::Gzip) => Box::new(flate2::read::MultiGzDecoder::new(whole)),
+                Some(Packing::Bzip2) => Box::new(match rayon::current_num_threads() {
+                    1 => mibz2::BzReader::new(whole),
+                    threads => mibz2::BzReader::parallel(whole, threads.min(MAX_BZIP2_THREADS)),
+                }),
+                Some(Packing::Xz) => {
+                    Box::new(lzma_rust2::XzReader::new(BufReader::new(whole), true))
+                }
+                Some(Packing::Zstd) => Box::new(zstd::Decoder::new(whole).map_err(Problem::Read)?),
+                Some(Packing::Zip) => zip_member::open(
+                    seekable.map_or_else(|| spool(whole), Ok).map_err(Problem::Read)?,
+                )?,
+            };
+        }
+        Err(Problem::NotText)
+    }
+}
+
+/// Reads no further than a signature could go, because a live pipe may have no more to give yet.
+fn recognise(mut bytes: Bytes) -> io::Result<(Option<Packing>, Bytes)> {
+    let mut start = Vec::new();
+    let packing = loop {
+        match SIGNATURES.iter().find(|(signature, _)| signature.starts_with(&start)) {
+            Some(&(signature, packing)) if signature == start => break Some(packing),
+            Some(_) if bytes.by_ref().take(1).read_to_end(&mut start)? == 1 => {}
+            _ => break None,
+        }
+    };
+    Ok((packing, Box::new(Cursor::new(start).chain(bytes))))
+}
+
+fn spool(bytes: Bytes) -> io::Result<File> {
+    let mut file = tempfile::tempfile()?;
+    io::copy(&mut bytes.take(MAX_TEXT_BYTES), &mut file)?;
+    Ok(file)
+}

@@ -1,0 +1,67 @@
+//! Finds the data among the files of a zip archive.
+
+use std::fs::File;
+use std::io::{self, BufReader, Read};
+
+use self_cell::{MutBorrow, self_cell};
+use zip::ZipArchive;
+use zip::read::ZipFile;
+use zip::result::ZipError;
+
+use super::unpack::Bytes;
+use crate::data::Problem;
+use crate::data::error::listed;
+
+type Entry<'a> = ZipFile<'a, BufReader<File>>;
+
+self_cell!(
+    struct Member {
+        owner: MutBorrow<ZipArchive<BufReader<File>>>,
+        #[not_covariant]
+        dependent: Entry,
+    }
+);
+
+impl Read for Member {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.with_dependent_mut(|_, entry| entry.read(buffer))
+    }
+}
+
+/// The one file that is not paperwork, or else the one that is named as MovieLens names ratings.
+pub(super) fn open(file: File) -> Result<Bytes, Problem> {
+    let unreadable = |error: ZipError| Problem::Read(io::Error::other(error));
+    let archive = ZipArchive::new(BufReader::new(file)).map_err(unreadable)?;
+    let paths = archive.file_names_raw().map(String::from_utf8_lossy);
+    let mut files: Vec<_> = paths.enumerate().filter(|(_, path)| !is_paperwork(path)).collect();
+    if files.iter().any(|(_, path)| is_ratings(path)) {
+        files.retain(|(_, path)| is_ratings(path));
+    }
+    let index = match files[..] {
+        [(index, _)] => index,
+        [] => return Err(Problem::Empty),
+        _ => {
+            let paths: Vec<_> = files.iter().map(|(_, path)| format!("{path:?}")).collect();
+            return Err(Problem::ZipMembers(listed(&paths)));
+        }
+    };
+    let member = Member::try_new(MutBorrow::new(archive), |zip| zip.borrow_mut().by_index(index));
+    Ok(Box::new(member.map_err(unreadable)?))
+}
+
+fn file_name(path: &str) -> String {
+    path.rsplit(['/', '\\']).next().unwrap_or_default().to_lowercase()
+}
+
+/// Folders, hidden files, and what people pack beside their data.
+fn is_paperwork(path: &str) -> bool {
+    const STARTS: [&str; 8] =
+        [".", "readme", "license", "licence", "copying", "citation", "thumbs.db", "desktop.ini"];
+    let name = file_name(path);
+    name.is_empty() || STARTS.iter().any(|start| name.starts_with(start))
+}
+
+fn is_ratings(path: &str) -> bool {
+    let name = file_name(path);
+    name == "u.data" || name.starts_with("ratings.")
+}
