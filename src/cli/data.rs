@@ -123,7 +123,9 @@ fn info(file: PathBuf, mut ratings: bool) -> Result<(), Failure> {
 
     let summary = Summary::of(rows.view());
     let labels = summary.label_counts.map_or(spread(summary.labels), |counts| {
-        let each = counts.iter().map(|(label, count)| format!("{label} × {count}"));
+        let each = counts.iter().map(|(label, count)| {
+            format!("{label} ({count} row{})", if *count == 1 { "" } else { "s" })
+        });
         each.collect::<Vec<_>>().join(", ")
     });
     let mut facts = vec![("rows", description.rows.to_string())];

@@ -1,0 +1,68 @@
+//! Reading, fetching and generating data.
+
+mod archives;
+mod classes;
+mod command;
+mod download;
+mod libsvm;
+mod live;
+mod properties;
+mod ratings;
+mod real_data;
+mod synthetic;
+
+use std::io::Write;
+
+use strsaga::data::{self, DataError, Dataset, Request, Source, Task};
+use tempfile::NamedTempFile;
+
+const CLASSES: Task = Task::Classes { positive: None };
+
+/// Each row's label and (column, value) pairs.
+type Plain = Vec<(f64, Vec<(usize, f64)>)>;
+
+fn plain(dataset: &Dataset) -> Plain {
+    dataset.rows.view().iter().map(|row| (row.label(), row.entries().collect())).collect()
+}
+
+fn file(bytes: impl AsRef<[u8]>) -> NamedTempFile {
+    let mut file = NamedTempFile::new().unwrap();
+    file.write_all(bytes.as_ref()).unwrap();
+    file
+}
+
+fn source(file: &NamedTempFile) -> Source {
+    Source::File(file.path().into())
+}
+
+fn request(source: Source, task: Task) -> Request {
+    Request { source, test: None, task, unit_rows: false, intercept: false }
+}
+
+fn load(request: &Request) -> Result<Dataset, DataError> {
+    data::load(request, &|_, _| panic!("nothing is to be downloaded"))
+}
+
+fn read(bytes: impl AsRef<[u8]>, task: Task) -> Result<Dataset, DataError> {
+    load(&request(source(&file(bytes)), task))
+}
+
+fn read_with_test(training: &str, test: &str, task: Task) -> Result<Dataset, DataError> {
+    let (training, test) = (file(training), file(test));
+    load(&Request { test: Some(source(&test)), ..request(source(&training), task) })
+}
+
+fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+}
+
+#[track_caller]
+fn assert_refused(result: Result<Dataset, DataError>, line: Option<u64>, mentions: &[&str]) {
+    let error = result.map(|dataset| dataset.description).expect_err("it should be refused");
+    let message = error.to_string();
+    assert_eq!(error.line, line, "{message}");
+    assert!(message.starts_with(&error.file), "{message}");
+    for mention in mentions {
+        assert!(message.contains(mention), "{mention:?} is not in: {message}");
+    }
+}

@@ -1,0 +1,27 @@
+use std::path::PathBuf;
+
+use super::*;
+
+#[test]
+#[ignore = "needs STRSAGA_DATA"]
+fn real_files_have_their_published_shapes() {
+    let folder = PathBuf::from(std::env::var_os("STRSAGA_DATA").expect("STRSAGA_DATA is set"));
+    let files = [
+        ("a9a", CLASSES, 32_561, 123),
+        ("a9a.t", CLASSES, 16_281, 122),
+        ("reuters21578.tfidf.bz2", CLASSES, 19_043, 42_211),
+        // Its largest id is 47117.
+        ("rcv1-sample", CLASSES, 1500, 11_670),
+        ("mushrooms", CLASSES, 8124, 112),
+        ("german.numer", CLASSES, 1000, 24),
+        ("svmguide1", CLASSES, 3089, 4),
+        ("heart_scale", CLASSES, 270, 13),
+        ("housing_scale", Task::Values, 506, 13),
+        ("dna.scale", Task::Classes { positive: Some(vec![3.0]) }, 2000, 180),
+        ("ml-latest-small/ratings.csv", Task::Ratings, 100_836, 610 + 9724),
+    ];
+    for (name, task, rows, features) in files {
+        let shape = load(&request(Source::File(folder.join(name)), task)).unwrap().description;
+        assert_eq!((shape.rows, shape.features), (rows, features), "{name}");
+    }
+}

@@ -1,0 +1,33 @@
+use strsaga::data::{CENSUS_FEATURES, CENSUS_ROWS, Recipe, SYNTHETIC_CENSUS};
+
+use super::*;
+
+pub fn recipe(rows: u64) -> Recipe {
+    Recipe { rows, features: 50, nonzeros: 7, binary: false, regression: false, seed: 1 }
+}
+
+#[test]
+fn the_census_never_changes() {
+    let census = load(&request(Source::Named(SYNTHETIC_CENSUS.into()), CLASSES)).unwrap();
+    let shape = &census.description;
+    assert_eq!(shape.hash, "377ba453c36c71656ec5634fd2c0564a");
+    assert_eq!((shape.rows, shape.features), (CENSUS_ROWS, CENSUS_FEATURES));
+    assert!(shape.name.contains("synthetic"));
+    let positive = census.rows.view().iter().filter(|row| row.label() == 1.0).count();
+    assert_eq!(100 * positive / shape.rows, 24);
+}
+
+#[test]
+fn a_recipe_gives_its_shape_and_follows_its_seed() {
+    let text = |recipe: Recipe| recipe.lines().collect::<String>();
+    let shape = read(text(recipe(500)), CLASSES).unwrap().description;
+    assert_eq!((shape.rows, shape.features, shape.nonzeros), (500, 50, 3500));
+    assert_eq!(text(recipe(9)), text(recipe(9)));
+    assert_ne!(text(recipe(9)), text(Recipe { seed: 2, ..recipe(9) }));
+
+    let dense = Recipe { nonzeros: 50, binary: true, regression: true, ..recipe(9) };
+    for (label, entries) in plain(&read(text(dense), Task::Values).unwrap()) {
+        assert_ne!(label.fract(), 0.0);
+        assert_eq!(entries, Vec::from_iter((0..50).map(|column| (column, 1.0))));
+    }
+}
