@@ -78,7 +78,7 @@ pub enum Problem {
 
     #[error(
         "{0} is not a row of user, item and rating. Separate the three by commas, tabs, \
-         semicolons, spaces, | or ::"
+         semicolons, spaces, | or ::, keep each row on one line, and start comments with #"
     )]
     NotRatings(Excerpt),
     #[error("{0} looks like LIBSVM, not ratings. Use model.loss = \"logistic\" or \"squared\"")]
@@ -88,7 +88,7 @@ pub enum Problem {
     )]
     Header(Excerpt),
     #[error(
-        "{text} has {found} fields where the table has {expected}. Complete the row, and quote \
+        "the table has {expected} fields and {text} has {found}. Complete the row, and quote \
          any id that contains the separator"
     )]
     Fields { text: Excerpt, found: usize, expected: usize },

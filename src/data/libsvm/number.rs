@@ -28,7 +28,9 @@ pub(super) fn id(text: &[u8]) -> Option<(u64, &[u8])> {
 /// A number within the limit that ends where its token does, and the text after it.
 #[inline(always)]
 pub(super) fn value(text: &[u8]) -> Option<(f64, &[u8])> {
-    if let Some((value, length)) = text.first_chunk().and_then(short_decimal) {
+    if let Some(start) = text.first_chunk()
+        && let Some((value, length)) = short_decimal(start)
+    {
         return Some((value, &text[length..]));
     }
     any_decimal(text)

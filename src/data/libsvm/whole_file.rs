@@ -62,6 +62,7 @@ fn work(queue: &Mutex<Queue>, name: &str) -> Result<(), DataError> {
 }
 
 /// Counts the good lines in `lines`.
+#[inline(never)]
 fn parse(mut text: &[u8], batch: &mut Batch, lines: &mut u64) -> Result<(), Problem> {
     batch.clear();
     line::reserve(&mut batch.entries, text)?;

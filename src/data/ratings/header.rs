@@ -1,6 +1,7 @@
 //! Finds the user's, the item's and the rating's column from their names.
 
 use super::fields::Fields;
+use crate::data::libsvm::finite;
 
 /// The names of each role, the plainest first. Any of them may end in "id".
 const ROLES: [&[&str]; 3] = [
@@ -10,6 +11,16 @@ const ROLES: [&[&str]; 3] = [
 ];
 /// Row numbers as pandas and R write them, and times.
 const BYSTANDERS: [&str; 7] = ["", "index", "unnamed0", "timestamp", "time", "date", "datetime"];
+
+/// What exporters write where a rating is missing.
+const MISSING: [&str; 8] = ["na", "nan", "inf", "infinity", "null", "none", "missing", "unknown"];
+
+/// Whether the field could name a column, and so is not a first rating that is missing or garbled.
+pub(super) fn is_name(field: &[u8]) -> bool {
+    String::from_utf8_lossy(field).starts_with(char::is_alphabetic)
+        && !MISSING.contains(&&*plain(field))
+        && field.split(|&byte| byte == b' ').all(|word| finite(word).is_none())
+}
 
 /// The roles' columns, if each is named or the other columns leave no choice but their order.
 pub(super) fn columns(header: &Fields) -> Option<[usize; 3]> {
@@ -35,9 +46,10 @@ fn named_columns(names: &[String]) -> [Option<usize>; 3] {
 }
 
 fn names(header: &Fields) -> Vec<String> {
-    let plain = |field: &[u8]| {
-        let text = String::from_utf8_lossy(field).to_lowercase();
-        text.chars().filter(|letter| letter.is_alphanumeric()).collect()
-    };
     header.iter().map(plain).collect()
+}
+
+fn plain(field: &[u8]) -> String {
+    let text = String::from_utf8_lossy(field).to_lowercase();
+    text.chars().filter(|letter| letter.is_alphanumeric()).collect()
 }

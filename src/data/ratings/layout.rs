@@ -49,6 +49,10 @@ impl Layout {
         } else {
             let columns = header::columns(&layout.fields);
             layout.columns = columns.ok_or_else(|| Problem::Header(Excerpt::of(line)))?;
+            let rating = layout.fields.get(layout.columns[2]);
+            if !header::is_name(rating) && !header::is_explicit(&layout.fields) {
+                return Err(Problem::Rating(Excerpt::of(rating)));
+            }
             layout.header = Some(line.to_vec());
             layout.explicit = header::is_explicit(&layout.fields);
         }

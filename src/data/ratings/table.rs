@@ -59,8 +59,12 @@ impl Table {
             {
                 return Err(Problem::CommentOrRating(Excerpt::of(line)));
             }
-            _ if trimmed.starts_with(b"#") => {}
-            (_, Some((title, _))) if number > title + MAX_TITLE_LINES => {
+            // Excel's note of the separator is as good as a comment.
+            _ if trimmed.starts_with(b"#") || line.starts_with(b"sep=") => {}
+            (layout, Some((title, _)))
+                if number > title + MAX_TITLE_LINES
+                    || layout.as_ref().is_ok_and(|layout| !layout.has_header()) =>
+            {
                 return Err(Problem::NotRatings(Excerpt::of(line)));
             }
             (_, Some(_)) => {}

@@ -2,13 +2,16 @@
 
 use std::collections::TryReserveError;
 
+use multiversion::multiversion;
 use rayon::prelude::*;
-use xxhash_rust::xxh3::{Xxh3Default, xxh3_128};
+use xxhash_rust::xxh3::xxh3_128;
 
 use super::{Rows, Span};
 
 /// A list that is full grows by this fraction of its length, which a memory limit must allow for.
 const SPARE: usize = 8;
+/// Up to this length a list doubles instead, since allocators copy short lists to grow them.
+const DOUBLING: usize = 1 << 19;
 /// How many entries make a task for one thread.
 const CHUNK: usize = 1 << 16;
 
@@ -100,22 +103,20 @@ impl Rows {
         });
         let columns = self.columns.par_chunks(CHUNK).map(bytemuck::cast_slice).map(xxh3_128);
         let values = self.values.par_chunks(CHUNK).map(bytemuck::cast_slice).map(xxh3_128);
-        let mut digest = Xxh3Default::new();
-        for part in spans.chain(columns).chain(values).collect::<Vec<u128>>() {
-            digest.update(&part.to_le_bytes());
-        }
-        format!("{:032x}", digest.digest128())
+        let parts: Vec<u128> = spans.chain(columns).chain(values).collect();
+        format!("{:032x}", xxh3_128(bytemuck::cast_slice(&parts)))
     }
 }
 
 /// One more than the largest column.
+#[multiversion(targets("x86_64+avx2"))]
 fn bound(columns: &[u32]) -> usize {
     columns.iter().copied().reduce(u32::max).map_or(0, |largest| largest as usize + 1)
 }
 
 fn grow<T>(list: &mut Vec<T>, more: usize) -> Result<(), TryReserveError> {
     if list.capacity() - list.len() < more {
-        list.try_reserve_exact(more.max(list.len() / SPARE))?;
+        list.try_reserve_exact(more.max(list.len() / SPARE).max(list.len().min(DOUBLING)))?;
     }
     Ok(())
 }

@@ -31,6 +31,7 @@ fn every_usual_table_gives_the_same_ratings() {
         table("who,what,date,grade\n", "U,I,monday,R\n"),
         table("rating,note,Item ID,user_id\n", "R,,I,U\n"),
         table(",user,item,rating\n", "0,U,I,R\n"),
+        table("sep=;\n", "U;I;R\n"),
         table("sep=;\nuser;item;rating\n", "U;I;R\n"),
         table("Our best ratings\nExported by the shop in May\n\nuser,item,rating\n", "U,I,R\n"),
         table("# user item rating\n#made today\n", "U\tI\tR\n# checked\n"),
@@ -46,14 +47,18 @@ fn every_usual_table_gives_the_same_ratings() {
 
 #[test]
 fn a_bad_or_ambiguous_table_is_refused_at_its_line() {
-    let cases: [(&str, u64, &str); 15] = [
-        ("1,2,3\n4,5\n", 2, "2 fields"),
+    let cases: [(&str, u64, &str); 19] = [
+        ("1,2,3\n4,5\n", 2, "has 2"),
         ("1,2,3\n4,Heat, 1995,5\n", 2, "quote"),
-        ("1,2,3,99\n4,5,3\n", 2, "3 fields"),
+        ("1,2,3,99\n4,5,3\n", 2, "has 3"),
         ("1,2,3\n4,,5\n", 2, "lacks"),
         ("1,2,3\n4,5,nan\n", 2, "\"nan\""),
         ("1,2,3\n4,5,1e200\n", 2, "overflow"),
         ("1,2,NA\n4,5,3\n", 1, "\"NA\""),
+        ("ann,up,n/a\nbo,up,3\n", 1, "\"n/a\""),
+        ("ann,up,#DIV/0!\nbo,up,3\n", 1, "#DIV/0!"),
+        ("ann,up,about 4\nbo,up,3\n", 1, "about 4"),
+        ("1,2\n4,5,3\nuser,item,rating\n1,2,3\n", 1, "not a row of user"),
         ("1,2,\n4,5,3\n", 1, "not a row of user"),
         ("a,b,c\n1,2,good\n", 2, "\"good\""),
         ("1;2;3\n4;5;1,234\n", 2, "\"1,234\""),
