@@ -2,6 +2,10 @@
 
 pub mod check;
 pub mod config;
+mod job;
 pub mod plan;
 pub mod results;
 pub mod runner;
+pub mod sweep;
+
+pub use job::{Job, JobError, run};

@@ -73,7 +73,7 @@ impl Document {
 
         let mut document = Self {
             text: text.into(),
-            folder: file.parent().unwrap_or(file).into(),
+            folder: PathBuf::new(),
             table: text.parse().map_err(syntax)?,
             origins: places.into_iter().map(origin).collect(),
             axes: Vec::new(),
@@ -87,17 +87,12 @@ impl Document {
         if let Some(none) = algorithms.as_table_mut().filter(|table| table.is_empty()) {
             none.extend(Kind::PAPER.map(|kind| (kind.name().into(), Table::new().into())));
         }
-        Ok(document)
+        Ok(document.relative_to(file))
     }
 
-    /// Makes the file's paths relative to another folder than its own.
-    pub fn relative_to(self, folder: &Path) -> Self {
-        Self { folder: folder.into(), ..self }
-    }
-
-    /// The folder that the file's paths are relative to.
-    pub fn folder(&self) -> &Path {
-        &self.folder
+    /// Makes the paths in a copy relative to the folder of the `original` file.
+    pub fn relative_to(self, original: &Path) -> Self {
+        Self { folder: original.parent().unwrap_or(original).into(), ..self }
     }
 
     /// The TOML that was read, without any overrides.

@@ -245,3 +245,10 @@ pub struct Slurm {
     #[serde(default)]
     pub args: Vec<String>,
 }
+
+impl Slurm {
+    /// The threads in each task.
+    pub fn threads(&self) -> usize {
+        self.cpus.unwrap_or(1)
+    }
+}

@@ -1,6 +1,7 @@
 //! The names in a results folder.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::FolderError;
@@ -8,18 +9,39 @@ use super::FolderError;
 pub(crate) const RUN_RECORD: &str = "run.json";
 pub(crate) const CURVES: &str = "curves.csv";
 pub(crate) const SUMMARY: &str = "summary.csv";
+const REPORT: &str = "report.html";
 pub(crate) const SWEEP_RECORD: &str = "sweep.json";
 pub(crate) const SWEEP_TABLE: &str = "sweep.csv";
 
-/// Whether strsaga gives this name to a file of a run or a sweep.
-pub(super) fn is_ours(name: &str) -> bool {
+/// Stands near the start of every figure and report, to tell them from a user's own.
+pub(crate) const SIGNATURE: &str = "drawn by strsaga";
+
+/// Whether this is the record or a table of a run or a sweep.
+pub(super) fn is_table(name: &str) -> bool {
+    [RUN_RECORD, CURVES, SUMMARY, SWEEP_RECORD, SWEEP_TABLE].contains(&name)
+}
+
+/// Whether this is a figure or a report of the results beside it.
+pub(super) fn is_drawing(dir: &Path, name: &str) -> bool {
     let is_figure = |stem: &str| {
         let one_repeat = stem.rsplit_once("-repeat-").filter(|(_, k)| k.parse::<u64>().is_ok());
         let figure = one_repeat.map_or(stem, |(figure, _)| figure);
         ["suboptimality", "test-loss"].contains(&figure) || stem.starts_with("sweep-by-")
     };
-    [RUN_RECORD, CURVES, SUMMARY, SWEEP_RECORD, SWEEP_TABLE, "report.html"].contains(&name)
-        || name.strip_suffix(".png").or(name.strip_suffix(".svg")).is_some_and(is_figure)
+    let stem = name.strip_suffix(".png").or(name.strip_suffix(".svg"));
+    (name == REPORT || stem.is_some_and(is_figure)) && is_signed(&dir.join(name))
+}
+
+/// Whether strsaga drew this file.
+pub(crate) fn is_signed(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(1024).read_to_end(&mut start));
+    read.is_ok() && String::from_utf8_lossy(&start).contains(SIGNATURE)
+}
+
+/// Whether the results in `dir` have been drawn. The report is written after the figures.
+pub fn has_figures(dir: &Path) -> bool {
+    is_drawing(dir, REPORT)
 }
 
 /// Every run folder at or below `dir`, in order of name.

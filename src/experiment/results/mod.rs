@@ -1,16 +1,16 @@
 //! What a run found, in memory and in its folder.
 
 mod error;
-mod folder;
+pub(super) mod folder;
 mod record;
 mod scorecard;
 mod staging;
 mod statistics;
-mod store;
-mod tables;
+pub(super) mod store;
+pub(super) mod tables;
 
 pub use error::FolderError;
-pub use folder::find_runs;
+pub use folder::{find_runs, has_figures};
 pub use record::{
     AlgorithmRecord, CurveRow, FORMAT_VERSION, Reference, Results, RunRecord, Setting, Status,
 };

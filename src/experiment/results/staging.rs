@@ -10,14 +10,16 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::FolderError;
-use super::folder::{CURVES, RUN_RECORD, SWEEP_RECORD, SWEEP_TABLE, is_ours, names_in};
+use super::folder::{
+    CURVES, RUN_RECORD, SWEEP_RECORD, SWEEP_TABLE, is_drawing, is_table, names_in,
+};
 
 /// New results that are not yet visible. Dropping them leaves the folder as it was.
 #[derive(Debug)]
 pub struct Staging {
     dir: PathBuf,
     hidden: PathBuf,
-    keep_earlier: bool,
+    supersedes: bool,
     _lock: File,
 }
 
@@ -46,7 +48,7 @@ impl Staging {
             Ok(lock)
         };
         let lock = prepare().map_err(FolderError::writing(dir))?;
-        Ok(Self { dir: dir.into(), hidden, keep_earlier: !supersedes(), _lock: lock })
+        Ok(Self { dir: dir.into(), hidden, supersedes: supersedes(), _lock: lock })
     }
 
     /// Where to put further files, such as figures, that should appear with the tables.
@@ -68,17 +70,21 @@ impl Staging {
     pub fn commit(self) -> Result<Option<PathBuf>, FolderError> {
         let mut new = names_in(&self.hidden)?;
         let mut old = names_in(&self.dir)?;
-        old.retain(|name| is_ours(name) || new.contains(name));
+        let drawn = |name: &String| is_drawing(&self.dir, name);
+        old.retain(|name| is_table(name) || drawn(name) || new.contains(name));
         old.sort_by_key(|name| std::cmp::Reverse(entry_order(name)));
         new.sort_by_key(|name| entry_order(name));
 
-        let aside = (self.keep_earlier && !old.is_empty()).then(|| self.unused_folder());
+        let worthless = |name: &String| {
+            self.supersedes && (drawn(name) || (is_table(name) && new.contains(name)))
+        };
+        let aside = (!old.iter().all(worthless)).then(|| self.unused_folder());
         let exchange = || {
             aside.iter().try_for_each(fs::create_dir)?;
-            for name in old {
-                match &aside {
-                    Some(aside) => fs::rename(self.dir.join(&name), aside.join(&name))?,
-                    None => fs::remove_file(self.dir.join(&name))?,
+            for name in &old {
+                match aside.as_ref().filter(|_| !worthless(name)) {
+                    Some(aside) => fs::rename(self.dir.join(name), aside.join(name))?,
+                    None => fs::remove_file(self.dir.join(name))?,
                 }
             }
             new.iter().try_for_each(|name| fs::rename(self.hidden.join(name), self.dir.join(name)))
