@@ -5,10 +5,11 @@ use std::io::{self, BufReader, Cursor, Read};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytes;
+use lzma_rust2::XzReader;
 
 use super::zip_member;
 use crate::data::limits::MAX_TEXT_BYTES;
-use crate::data::{DataError, Problem};
+use crate::data::{DataError, Problem, available_memory};
 
 pub(super) type Bytes = Box<dyn Read + Send>;
 
@@ -82,7 +83,9 @@ impl Input {
                     threads => mibz2::BzReader::parallel(whole, threads.min(MAX_BZIP2_THREADS)),
                 }),
                 Some(Packing::Xz) => {
-                    Box::new(lzma_rust2::XzReader::new(BufReader::new(whole), true))
+                    // A header may ask for a dictionary of up to 4 GiB. It gets half the memory at most.
+                    let kibibytes = u32::try_from(available_memory() >> 11).unwrap_or(u32::MAX);
+                    Box::new(XzReader::new_mem_limit(BufReader::new(whole), true, kibibytes))
                 }
                 Some(Packing::Zstd) => Box::new(zstd::Decoder::new(whole).map_err(Problem::Read)?),
                 Some(Packing::Zip) => zip_member::open(
