@@ -1,0 +1,80 @@
+//! Times one piece of strsaga on a file of your choice, on one thread, for
+//! `scripts/compare_peers.py`. Prints the best of several runs, in seconds.
+
+use std::hint::black_box;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use clap::{Parser, ValueEnum};
+use strsaga::algorithm::{Kind, Method, Recipe, Setup};
+use strsaga::data::{self, Request, RowsView, Source, Task};
+use strsaga::model::{AnyModel, Factorization, Linear, Loss, minimize};
+use strsaga::random::Seed;
+
+#[derive(Parser)]
+struct Arguments {
+    #[arg(requires = "file")]
+    piece: Option<Piece>,
+    file: Option<PathBuf>,
+    #[arg(default_value_t = 1e-4)]
+    l2: f64,
+    /// Passed by `cargo bench`.
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Piece {
+    /// Reading the file into rows.
+    Parse,
+    /// One logistic optimum from a cold start, certified to 1e-10.
+    Optimum,
+    /// One SAGA step on the logistic loss, with all rows in the sample.
+    SagaStep,
+    /// One SGD step of rank-10 factorization.
+    FactorizationStep,
+}
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let Arguments { piece: Some(piece), file: Some(file), l2, .. } = Arguments::parse() else {
+        return Ok(());
+    };
+    rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global()?;
+    let task = match piece {
+        Piece::FactorizationStep => Task::Ratings,
+        _ => Task::Classes { positive: None },
+    };
+    let source = Source::File(file);
+    let request = Request { source, test: None, task, unit_rows: false, intercept: false };
+    let load = || data::load(&request, &|_, _| ());
+    let data = load()?;
+    let (rows, linear) = (data.rows.view(), Linear { loss: Loss::Logistic, l2 });
+    let seconds = match piece {
+        Piece::Parse => best_time(|| drop(black_box(load()))),
+        Piece::Optimum => best_time(|| assert!(minimize(linear, rows, 1e-10).1.is_certified(1e-10))),
+        Piece::SagaStep => step_time(Kind::Strsaga, AnyModel::Linear(linear), rows),
+        Piece::FactorizationStep => {
+            let model = Factorization { rank: 10, l2, start: Seed::new(0, 0).draws("start") };
+            step_time(Kind::Sgd, AnyModel::Factorization(model), rows)
+        }
+    };
+    println!("{seconds:e}");
+    Ok(())
+}
+
+fn step_time(kind: Kind, model: AnyModel, rows: RowsView) -> f64 {
+    let setup = Setup { model, step_size: 0.01, seed: Seed::new(0, 0) };
+    let mut algorithm = Method::from(kind).start(setup);
+    let steps = 2 * rows.len() as u64;
+    algorithm.advance(rows, steps);
+    best_time(|| algorithm.advance(rows, steps)) / steps as f64
+}
+
+fn best_time(mut work: impl FnMut()) -> f64 {
+    let time = |_| {
+        let start = Instant::now();
+        work();
+        start.elapsed().as_secs_f64()
+    };
+    (0..7).map(time).fold(f64::INFINITY, f64::min)
+}
