@@ -51,7 +51,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (rows, linear) = (data.rows.view(), Linear { loss: Loss::Logistic, l2 });
     let seconds = match piece {
         Piece::Parse => best_time(|| drop(black_box(load()))),
-        Piece::Optimum => best_time(|| assert!(minimize(linear, rows, 1e-10).1.is_certified(1e-10))),
+        Piece::Optimum => {
+            best_time(|| assert!(minimize(linear, rows, 1e-10).1.is_certified(1e-10)))
+        }
         Piece::SagaStep => step_time(Kind::Strsaga, AnyModel::Linear(linear), rows),
         Piece::FactorizationStep => {
             let model = Factorization { rank: 10, l2, start: Seed::new(0, 0).draws("start") };

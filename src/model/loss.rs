@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::kernel::Lanes;
+use super::kernel::{Lanes, tabulated_sigmoid};
 
 /// The loss of predicting z for the label y.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,6 +34,11 @@ impl Loss {
     /// The derivative of the loss in the prediction.
     #[inline(always)]
     pub fn slope(self, prediction: f64, label: f64) -> f64 {
+        if self == Self::Logistic
+            && let Some(chance) = tabulated_sigmoid(prediction)
+        {
+            return chance - (label + 1.0) / 2.0;
+        }
         self.expand(prediction, label).slope
     }
 

@@ -4,9 +4,11 @@
 
 mod lanes;
 mod prefetch;
+mod sigmoid;
 
 pub use lanes::{Batch, Lanes, Pair};
 pub use prefetch::Prefetched;
+pub use sigmoid::tabulated_sigmoid;
 
 use crate::data::Row;
 

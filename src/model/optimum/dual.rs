@@ -7,14 +7,14 @@ use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
 use super::spread_last_lane;
-use crate::data::RowsView;
+use crate::data::{Row, RowsView};
 use crate::model::Linear;
 use crate::model::kernel::{self, Lanes, Prefetched, inner, vectorized};
 use crate::model::loss::{Loss, LossSum};
 use crate::random::Seed;
 
 /// The solver gives up when this many epochs fail to cut the gap tenfold.
-const PATIENCE: usize = 20;
+const PATIENCE: usize = 12;
 
 #[derive(Clone, Copy)]
 struct Dual<V> {
@@ -23,12 +23,19 @@ struct Dual<V> {
     slope: V,
 }
 
+/// What all lanes share about a row.
+struct Note {
+    squared_norm: f64,
+    /// Its part of the gap at its last visit.
+    gap: f64,
+}
+
 pub struct DualAscent<'a, V> {
     model: Linear,
     rows: RowsView<'a>,
     tolerance: f64,
     rng: ChaCha8Rng,
-    squared_norms: Vec<f64>,
+    notes: Vec<Note>,
     duals: Vec<Dual<V>>,
     /// Kept as −Σ α_i·x_i / μn.
     pub weights: Vec<V>,
@@ -38,7 +45,7 @@ impl<'a, V: Lanes> DualAscent<'a, V> {
     pub fn new(model: Linear, rows: RowsView<'a>, tolerance: f64) -> Self {
         let rng = Seed::new(0, 0).generator("dual ascent");
         let weights = vec![V::splat(0.0); rows.features()];
-        Self { model, rows, tolerance, rng, squared_norms: Vec::new(), duals: Vec::new(), weights }
+        Self { model, rows, tolerance, rng, notes: Vec::new(), duals: Vec::new(), weights }
     }
 
     /// The risk and its certificate on each lane's prefix, or `None` if they are slow to come.
@@ -46,31 +53,39 @@ impl<'a, V: Lanes> DualAscent<'a, V> {
         let (known, length) = (self.duals.len(), lengths.last() as usize);
         self.extend(lengths);
         let mut order: Vec<u32> = (0..length as u32).collect();
-        order[known..].shuffle(&mut self.rng);
         // A first visit starts far from its answer.
-        self.epoch(lengths, &order[known..], 3);
-        let (mut earlier, mut milestone) = (f64::INFINITY, f64::INFINITY);
-        for epoch in 1.. {
-            order.shuffle(&mut self.rng);
-            let estimate = self.epoch(lengths, &order, 1);
-            let estimate = (0..V::COUNT).map(|lane| estimate.lane(lane)).fold(0.0, f64::max);
-            if estimate
-                <= self.tolerance.max((self.tolerance * earlier).sqrt().min(8.0 * self.tolerance))
-            {
-                let (risk, gap) = self.certify(lengths);
-                if gap.all_within(V::splat(self.tolerance)) {
-                    return Some((risk, gap));
+        self.visit(lengths, &mut order[known..], 3);
+        let mut milestone = f64::INFINITY;
+        loop {
+            let mut estimate = f64::NAN;
+            for _ in 0..PATIENCE {
+                estimate = self.epoch(lengths, &mut order);
+                // The estimate dates from the middle of the epoch, and the gap has shrunk since.
+                if estimate <= 5.0 * self.tolerance {
+                    let (risk, gap) = self.certify(lengths);
+                    if gap.all_within(V::splat(self.tolerance)) {
+                        return Some((risk, gap));
+                    }
+                }
+                if milestone == f64::INFINITY {
+                    milestone = estimate;
                 }
             }
-            if epoch % PATIENCE == 1 {
-                if estimate >= milestone / 10.0 {
-                    break;
-                }
-                milestone = estimate;
-            }
-            earlier = estimate;
+            milestone = (estimate < milestone / 10.0).then_some(estimate)?;
         }
-        None
+    }
+
+    /// Visits every row, and then again the few that hold most of the gap. Those tend to be near
+    /// duplicates that undo each other's steps. Returns an estimate of the largest lane's gap.
+    fn epoch(&mut self, lengths: V, order: &mut [u32]) -> f64 {
+        let estimate = self.visit(lengths, order, 1);
+        let threshold = 3.0 * estimate.total() / order.len() as f64;
+        let stands_out = |&index: &u32| self.notes[index as usize].gap > threshold;
+        let mut worst: Vec<u32> = (0..order.len() as u32).filter(stands_out).collect();
+        for _ in 0..3 {
+            self.visit(lengths, &mut worst, 1);
+        }
+        (0..V::COUNT).map(|lane| estimate.lane(lane)).fold(0.0, f64::max)
     }
 
     /// Carries the longest solved prefix over to the new ones.
@@ -85,16 +100,17 @@ impl<'a, V: Lanes> DualAscent<'a, V> {
                 Dual { anchor: V::splat(dual.anchor.last()), slope: V::splat(dual.slope.last()) };
         }
         self.duals.resize(length, Dual { anchor: zero, slope: zero });
-        self.squared_norms
-            .extend(self.rows.visit(known..length).map(|(_, row)| row.squared_norm()));
+        let note = |(_, row): (usize, Row)| Note { squared_norm: row.squared_norm(), gap: 0.0 };
+        self.notes.extend(self.rows.visit(known..length).map(note));
     }
 
-    /// Improves each listed row's dual variable by Newton steps on t = xᵀw. Returns an estimate
-    /// of the gap, from the mismatches that it met.
-    fn epoch(&mut self, lengths: V, order: &[u32], newton_steps: usize) -> V {
+    /// Improves the listed rows' dual variables, in a random order, by Newton steps on t = xᵀw.
+    /// Returns an estimate of their part of the gap, from the mismatches that it met.
+    fn visit(&mut self, lengths: V, order: &mut [u32], newton_steps: usize) -> V {
         let Self { model: Linear { loss, l2 }, rows, .. } = *self;
-        let (weights, duals, norms) =
-            (&mut self.weights[..], &mut self.duals[..], &self.squared_norms[..]);
+        let (weights, duals, notes) =
+            (&mut self.weights[..], &mut self.duals[..], &mut self.notes[..]);
+        order.shuffle(&mut self.rng);
         let picks = order.iter().map(|&index| (index as usize, ()));
         vectorized(
             #[inline(always)]
@@ -103,11 +119,13 @@ impl<'a, V: Lanes> DualAscent<'a, V> {
                 let mut estimate = zero;
                 for (index, row, ()) in Prefetched::with_table(rows, picks, duals, 1) {
                     let reach = V::splat(index as f64).if_below(lengths, reach, zero);
-                    let (old, stiffness) = (duals[index], reach * norms[index]);
-                    let prediction = kernel::dot(row, weights);
+                    let (old, stiffness) = (duals[index], reach * notes[index].squared_norm);
                     let (mut anchor, mut at) = (old.anchor, loss.expand(old.anchor, row.label()));
+                    let prediction = kernel::dot(row, weights);
                     let mismatch = prediction - anchor;
-                    estimate = estimate + reach * at.curvature * mismatch * mismatch;
+                    let gap = reach * at.curvature * mismatch * mismatch * (l2 / 2.0);
+                    notes[index].gap = gap.total();
+                    estimate = estimate + gap;
                     for _ in 0..newton_steps {
                         let residual = prediction - anchor + stiffness * (old.slope - at.slope);
                         let step = residual / (stiffness * at.curvature + 1.0);
@@ -117,7 +135,7 @@ impl<'a, V: Lanes> DualAscent<'a, V> {
                     duals[index] = Dual { anchor, slope: at.slope };
                     kernel::add(row, reach * (old.slope - at.slope), weights);
                 }
-                estimate * (l2 / 2.0)
+                estimate
             },
         )
     }
