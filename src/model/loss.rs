@@ -21,7 +21,6 @@ pub(crate) struct Expansion<V> {
     /// Between 1 and 2.
     pub factor: V,
     pub slope: V,
-    pub curvature: V,
 }
 
 impl Loss {
@@ -34,17 +33,32 @@ impl Loss {
     /// The derivative of the loss in the prediction.
     #[inline(always)]
     pub fn slope(self, prediction: f64, label: f64) -> f64 {
-        if self == Self::Logistic
-            && let Some(chance) = tabulated_sigmoid(prediction)
+        self.slopes(prediction, label)
+    }
+
+    #[inline(always)]
+    pub(crate) fn slopes<V: Lanes>(self, predictions: V, label: f64) -> V {
+        if V::COUNT == 1
+            && self == Self::Logistic
+            && let Some(chance) = tabulated_sigmoid(predictions.last())
         {
-            return chance - (label + 1.0) / 2.0;
+            return V::splat(chance - (label + 1.0) / 2.0);
         }
-        self.expand(prediction, label).slope
+        self.expand(predictions, label).slope
+    }
+
+    /// The second derivative at the prediction where the first is `slope`.
+    #[inline(always)]
+    pub(crate) fn curvature<V: Lanes>(self, slope: V) -> V {
+        match self {
+            Self::Logistic => slope.map(f64::abs) - slope * slope,
+            Self::Squared => V::splat(1.0),
+        }
     }
 
     /// The largest second derivative in the prediction.
     pub fn max_curvature(self) -> f64 {
-        self.expand(0.0, 1.0).curvature
+        self.curvature(0.5)
     }
 
     #[inline(always)]
@@ -55,22 +69,15 @@ impl Loss {
                 let margin = prediction * label;
                 let small = prediction.exp_negative_abs();
                 let factor = small + 1.0;
-                let inverse = one / factor;
                 Expansion {
                     summand: margin.if_below(zero, zero - margin, zero),
                     factor,
-                    slope: margin.if_below(zero, one, small) * -label * inverse,
-                    curvature: small * inverse * inverse,
+                    slope: margin.if_below(zero, one, small) * -label / factor,
                 }
             }
             Self::Squared => {
                 let error = prediction + -label;
-                Expansion {
-                    summand: error * error * 0.5,
-                    factor: one,
-                    slope: error,
-                    curvature: one,
-                }
+                Expansion { summand: error * error * 0.5, factor: one, slope: error }
             }
         }
     }
@@ -85,7 +92,6 @@ impl<V: Lanes> Expansion<V> {
             summand: index.if_below(lengths, self.summand, zero),
             factor: index.if_below(lengths, self.factor, V::splat(1.0)),
             slope: index.if_below(lengths, self.slope, zero),
-            curvature: index.if_below(lengths, self.curvature, zero),
         }
     }
 }

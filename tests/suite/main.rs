@@ -2,4 +2,6 @@
 mod algorithms;
 mod data;
 mod model;
+mod real_data;
+mod runner;
 mod samples;

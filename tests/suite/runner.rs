@@ -31,7 +31,12 @@ fn plan(objective: Objective) -> Plan {
         l2: 0.01,
         tolerance: if matches!(objective, Objective::Linear(_)) { 1e-10 } else { 1e-4 },
     };
-    Plan { problem, repeats: 3, budget: 91, entrants: Kind::PAPER.map(|it| entrant(it, None)).into() }
+    Plan {
+        problem,
+        repeats: 3,
+        budget: 91,
+        entrants: Kind::PAPER.map(|it| entrant(it, None)).into(),
+    }
 }
 
 fn run(data: &Dataset, plan: &Plan) -> Outcome {

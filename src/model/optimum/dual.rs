@@ -53,8 +53,7 @@ impl<'a, V: Lanes> DualAscent<'a, V> {
         let (known, length) = (self.duals.len(), lengths.last() as usize);
         self.extend(lengths);
         let mut order: Vec<u32> = (0..length as u32).collect();
-        // A first visit starts far from its answer.
-        self.visit(lengths, &mut order[known..], 3);
+        self.visit(lengths, &mut order[known..], true);
         let mut milestone = f64::INFINITY;
         loop {
             let mut estimate = f64::NAN;
@@ -78,12 +77,12 @@ impl<'a, V: Lanes> DualAscent<'a, V> {
     /// Visits every row, and then again the few that hold most of the gap. Those tend to be near
     /// duplicates that undo each other's steps. Returns an estimate of the largest lane's gap.
     fn epoch(&mut self, lengths: V, order: &mut [u32]) -> f64 {
-        let estimate = self.visit(lengths, order, 1);
+        let estimate = self.visit(lengths, order, false);
         let threshold = 3.0 * estimate.total() / order.len() as f64;
         let stands_out = |&index: &u32| self.notes[index as usize].gap > threshold;
         let mut worst: Vec<u32> = (0..order.len() as u32).filter(stands_out).collect();
         for _ in 0..3 {
-            self.visit(lengths, &mut worst, 1);
+            self.visit(lengths, &mut worst, false);
         }
         (0..V::COUNT).map(|lane| estimate.lane(lane)).fold(0.0, f64::max)
     }
@@ -106,7 +105,7 @@ impl<'a, V: Lanes> DualAscent<'a, V> {
 
     /// Improves the listed rows' dual variables, in a random order, by Newton steps on t = xᵀw.
     /// Returns an estimate of their part of the gap, from the mismatches that it met.
-    fn visit(&mut self, lengths: V, order: &mut [u32], newton_steps: usize) -> V {
+    fn visit(&mut self, lengths: V, order: &mut [u32], first_visit: bool) -> V {
         let Self { model: Linear { loss, l2 }, rows, .. } = *self;
         let (weights, duals, notes) =
             (&mut self.weights[..], &mut self.duals[..], &mut self.notes[..]);
@@ -120,20 +119,24 @@ impl<'a, V: Lanes> DualAscent<'a, V> {
                 for (index, row, ()) in Prefetched::with_table(rows, picks, duals, 1) {
                     let reach = V::splat(index as f64).if_below(lengths, reach, zero);
                     let (old, stiffness) = (duals[index], reach * notes[index].squared_norm);
-                    let (mut anchor, mut at) = (old.anchor, loss.expand(old.anchor, row.label()));
+                    let Dual { mut anchor, mut slope } = old;
+                    if first_visit {
+                        slope = loss.slopes(anchor, row.label());
+                    }
                     let prediction = kernel::dot(row, weights);
                     let mismatch = prediction - anchor;
-                    let gap = reach * at.curvature * mismatch * mismatch * (l2 / 2.0);
+                    let gap = reach * loss.curvature(slope) * mismatch * mismatch * (l2 / 2.0);
                     notes[index].gap = gap.total();
                     estimate = estimate + gap;
-                    for _ in 0..newton_steps {
-                        let residual = prediction - anchor + stiffness * (old.slope - at.slope);
-                        let step = residual / (stiffness * at.curvature + 1.0);
-                        anchor = damped(loss, anchor, anchor + step);
-                        at = loss.expand(anchor, row.label());
+                    // A first visit starts far from its answer.
+                    for _ in 0..if first_visit { 3 } else { 1 } {
+                        let residual = prediction - (anchor + stiffness * (slope - old.slope));
+                        let damping = V::splat(1.0) / (stiffness * loss.curvature(slope) + 1.0);
+                        anchor = damped(loss, anchor, anchor + residual * damping);
+                        slope = loss.slopes(anchor, row.label());
                     }
-                    duals[index] = Dual { anchor, slope: at.slope };
-                    kernel::add(row, reach * (old.slope - at.slope), weights);
+                    duals[index] = Dual { anchor, slope };
+                    kernel::add(row, reach * (old.slope - slope), weights);
                 }
                 estimate
             },
@@ -171,7 +174,8 @@ fn damped<V: Lanes>(loss: Loss, from: V, to: V) -> V {
         return to;
     }
     let zero = V::splat(0.0);
-    let (least, most) = (from + -1.0, from + 1.0);
-    let raised = zero.if_below(from, to.if_below(least, least, to), to);
-    from.if_below(zero, most.if_below(to, most, to), raised)
+    let least = zero.if_below(from, from + -1.0, V::splat(f64::NEG_INFINITY));
+    let most = from.if_below(zero, from + 1.0, V::splat(f64::INFINITY));
+    let raised = to.if_below(least, least, to);
+    most.if_below(raised, most, raised)
 }

@@ -99,7 +99,8 @@ impl<'a, V: Lanes> Newton<'a, V> {
                     let loss = model.loss.expand(kernel::dot(row, weights), row.label());
                     let loss = loss.within(index, lengths);
                     losses.add(loss);
-                    curvatures[index] = loss.curvature;
+                    let (zero, curvature) = (V::splat(0.0), model.loss.curvature(loss.slope));
+                    curvatures[index] = V::splat(index as f64).if_below(lengths, curvature, zero);
                     kernel::add(row, loss.slope, gradient);
                 }
                 combine(V::splat(1.0) / lengths, gradient, V::splat(model.l2), weights);
@@ -144,7 +145,9 @@ impl<'a, V: Lanes> Newton<'a, V> {
             }
             combine(quotient(energy, earlier) * active, &mut search, active, &scratch);
             self.hessian_times(lengths, &search, &mut scratch);
-            self.preconditioner.charge(step.min(1), self.curvatures.len());
+            if step > 0 {
+self.preconditioner.charge(self.curvatures.len());
+}
             let length = quotient(energy, inner(&search, &scratch));
             combine(one, &mut solution, length, &search);
             combine(one, &mut residual, zero - length, &scratch);

@@ -25,10 +25,11 @@ pub struct Preconditioner {
 }
 
 impl Preconditioner {
-    /// Notes passes over `rows` rows that an exact inverse would have saved.
-    pub fn charge(&mut self, passes: usize, rows: usize) {
+    /// Notes an iteration over `rows` rows that an exact inverse would have saved.
+    pub fn charge(&mut self, rows: usize) {
         let (mean, _) = self.row_size.unwrap_or_default();
-        self.wasted_work += (passes * rows) as f64 * 2.0 * mean;
+        let dense_work = self.factor.as_ref().map_or(8 * self.diagonal.len(), Array2::len);
+        self.wasted_work += rows as f64 * 2.0 * mean + dense_work as f64;
     }
 
     /// Factors the Hessian afresh once staleness has cost as much as that does, which keeps the
