@@ -3,7 +3,10 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Algorithm, Dynasaga, Recipe, Sampling, Setup, Sgd, Ssvrg, SsvrgSchedule, Strsaga};
+use super::{
+    Algorithm, Asgd, Dynasaga, Recipe, Sampling, Setup, Sgd, Ssvrg, SsvrgSchedule, Strsaga,
+    StrsagaPlus,
+};
 use crate::model::{AnyModel, Model};
 
 /// The built-in algorithms, by their names in a config.
@@ -110,7 +113,13 @@ impl Method {
             Self::Dynasaga(sampling) => Box::new(Dynasaga::new(strsaga(sampling))),
             Self::Sgd => Box::new(Sgd::new(model, step_size, draws)),
             Self::Ssvrg(schedule) => Box::new(Ssvrg::new(model, step_size, schedule, draws)),
-            Self::Asgd | Self::StrsagaPlus => unimplemented!(),
+            Self::Asgd => Box::new(Asgd::new(model, step_size, draws)),
+            Self::StrsagaPlus => {
+                let AnyModel::Linear(model) = setup.model else {
+                    panic!("strsaga-plus applies only to linear models; see `Kind::factorizes`")
+                };
+                Box::new(StrsagaPlus::new(model, step_size, draws))
+            }
         }
     }
 }

@@ -1,19 +1,24 @@
 //! The algorithms: one short file each, over one stepping core.
 
+mod asgd;
 mod dynasaga;
 mod iterate;
 mod kind;
+mod passes;
 mod sgd;
 mod ssvrg;
 mod strsaga;
+mod strsaga_plus;
 
 use std::fmt::Debug;
 
+pub use asgd::Asgd;
 pub use dynasaga::Dynasaga;
 pub use kind::{Kind, Method};
 pub use sgd::Sgd;
 pub use ssvrg::{Ssvrg, SsvrgSchedule};
 pub use strsaga::{Sampling, Strsaga};
+pub use strsaga_plus::StrsagaPlus;
 
 use crate::data::RowsView;
 use crate::model::AnyModel;

@@ -19,7 +19,7 @@ fn for_all(budget: u64, arrived: &[usize], check: impl Fn(Case, Method)) {
     ];
     for (model, rows) in each_model(5, ROWS) {
         let problem = Dense { model, rows: rows.view() };
-        for method in Kind::PAPER.map(Method::from).into_iter().chain(variants) {
+        for method in Kind::ALL.map(Method::from).into_iter().chain(variants) {
             if matches!(model, AnyModel::Linear(_)) || method.kind().factorizes() {
                 check(Case { problem, step_size: 0.02, budget, arrived }, method);
             }

@@ -1,0 +1,74 @@
+//! An order of visits: unseen points first, then shuffled passes over the sample.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use crate::random::Draws;
+
+/// A pass revisits each point once, in random order. A point that is admitted during a pass
+/// joins it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Passes {
+    draws: Draws,
+    /// The sample, as positions in the whole stream.
+    sample: Range<usize>,
+    /// The positions that this pass has yet to revisit. Some may have been retired since.
+    pending: Vec<usize>,
+    visits: u64,
+    draws_used: u64,
+}
+
+impl Passes {
+    pub fn new(draws: Draws) -> Self {
+        Self { draws, sample: 0..0, pending: Vec::new(), visits: 0, draws_used: 0 }
+    }
+
+    pub fn sample_size(&self) -> usize {
+        self.sample.len()
+    }
+
+    pub fn visits(&self) -> u64 {
+        self.visits
+    }
+
+    /// The points of one tick, counted from the oldest in the sample: those that it admits, and
+    /// then those that it revisits.
+    #[inline(always)]
+    pub fn tick(
+        &mut self,
+        arrived: usize,
+        budget: u64,
+    ) -> (Range<usize>, impl Iterator<Item = usize>) {
+        let budget = if arrived == 0 { 0 } else { budget };
+        let seen = self.sample.len();
+        let unseen = budget.min((arrived - seen) as u64);
+        self.pending.extend(self.sample.end..self.sample.end + unseen as usize);
+        self.sample.end += unseen as usize;
+        self.visits += budget;
+        (seen..self.sample.len(), (unseen..budget).map(|_| self.revisit()))
+    }
+
+    /// Takes the oldest `count` points out of the sample.
+    pub fn retire(&mut self, count: usize) {
+        self.sample.start += count;
+        // Waiting until half are retired keeps the cost for each point constant.
+        if self.pending.len() > 2 * self.sample.len() {
+            self.pending.retain(|position| self.sample.contains(position));
+        }
+    }
+
+    #[inline(always)]
+    fn revisit(&mut self) -> usize {
+        loop {
+            if self.pending.is_empty() {
+                self.pending.extend(self.sample.clone());
+            }
+            let place = self.draws.below(self.pending.len(), self.draws_used);
+            self.draws_used += 1;
+            if let Some(point) = self.pending.swap_remove(place).checked_sub(self.sample.start) {
+                return point;
+            }
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! STRSAGA+'s step, which touches only the row's own features.
+
+use std::collections::HashSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::feature::Feature;
+use crate::data::{Row, RowsView};
+use crate::model::{Linear, Loss};
+
+/// A first visit takes this share of a revisit's step, as its gradient is noisier.
+const FIRST_STEP: f64 = 0.5;
+/// A first visit follows this share of the stored gradients, which are mostly stale by then.
+const FIRST_PULL: f64 = 0.25;
+/// The average looks back over about |T| divided by this many steps.
+const FORGETTING: f64 = 6.0;
+/// Sets the unit of the step size, so that 1 suits most data.
+const STEP_UNIT: f64 = 6.0;
+/// Steps are renewed when |T| divided by this many points have come or gone.
+const RENEWALS: usize = 8;
+
+/// All that a revisit needs of one feature.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+struct Cell {
+    /// w.
+    weight: f64,
+    /// w less its average, times the iterate's `inflation`.
+    lead: f64,
+    /// G = Σαx over T.
+    stored_sum: f64,
+    /// η.
+    step: f64,
+    /// η divided by the number of rows that have the feature.
+    pull: f64,
+    /// The period for which those two were computed; 0 for none.
+    period: u64,
+}
+
+/// The weights, their average and their steps.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Iterate {
+    model: Linear,
+    step_size: f64,
+    cells: Vec<Cell>,
+    features: Vec<Feature>,
+    /// |T|.
+    size: usize,
+    /// The nonzeros in T.
+    nonzeros: usize,
+    /// Counts from 1. A feature's step is renewed at its first use in each period.
+    period: u64,
+    /// The points that have come or gone in this period.
+    turnover: usize,
+    /// Raising it moves the average towards w in all features at once.
+    inflation: f64,
+}
+
+impl Iterate {
+    pub fn new(model: Linear, step_size: f64) -> Self {
+        let (cells, features) = (Vec::new(), Vec::new());
+        let (size, nonzeros, turnover) = (0, 0, 0);
+        Self {
+            model,
+            step_size,
+            cells,
+            features,
+            size,
+            nonzeros,
+            period: 1,
+            turnover,
+            inflation: 1.0,
+        }
+    }
+
+    /// Makes room for new features.
+    pub fn grow(&mut self, features: usize) {
+        let features = features.max(self.cells.len());
+        self.cells.resize_with(features, Cell::default);
+        self.features.resize_with(features, Feature::default);
+    }
+
+    /// The averaged weight of a column, which is 0 for an unknown one.
+    pub fn average(&self, column: usize) -> f64 {
+        self.cells.get(column).map_or(0.0, |cell| cell.weight - cell.lead / self.inflation)
+    }
+
+    /// Adds the row to T and steps on it. Returns its stored slope α.
+    #[inline(always)]
+    pub fn admit(&mut self, row: Row) -> f64 {
+        self.size += 1;
+        self.nonzeros += row.columns().len();
+        self.count_turnover();
+        self.step::<true>(row, 0.0)
+    }
+
+    /// Steps on a row of T. Returns its new stored slope.
+    #[inline(always)]
+    pub fn revisit(&mut self, row: Row, stored: f64) -> f64 {
+        self.step::<false>(row, stored)
+    }
+
+    /// Takes a row and its stored slope out of T.
+    pub fn retire(&mut self, row: Row, stored: f64) {
+        self.size -= 1;
+        self.nonzeros -= row.columns().len();
+        self.count_turnover();
+        for (column, value) in row.entries() {
+            self.cells[column].stored_sum -= stored * value;
+            self.features[column].retire();
+            // No step will touch this weight again, and the penalty alone puts it at zero.
+            if self.features[column].count == 0 {
+                self.cells[column] = Cell::default();
+            }
+        }
+    }
+
+    /// Keeps the inflation finite, given the rows of T. It acts once in dozens of passes.
+    #[inline(always)]
+    pub fn deflate_if_due(&mut self, sample: RowsView) {
+        if self.inflation > 1e100 {
+            self.deflate(sample);
+        }
+    }
+
+    #[cold]
+    fn deflate(&mut self, sample: RowsView) {
+        let columns: HashSet<_> = sample.iter().flat_map(Row::columns).collect();
+        for &column in columns {
+            self.cells[column as usize].lead /= self.inflation;
+        }
+        self.inflation = 1.0;
+    }
+
+    #[inline(always)]
+    fn count_turnover(&mut self) {
+        self.turnover += 1;
+        if self.turnover * RENEWALS > self.size {
+            (self.period, self.turnover) = (self.period + 1, 0);
+        }
+    }
+
+    #[inline(always)]
+    fn step<const FIRST: bool>(&mut self, row: Row, stored: f64) -> f64 {
+        let Self { model: Linear { loss, l2 }, period, inflation, .. } = *self;
+        let size = self.size as f64;
+        let penalty = l2 * size;
+        let (step_share, pull_share) = if FIRST { (FIRST_STEP, FIRST_PULL) } else { (1.0, 1.0) };
+        let row_width = (self.nonzeros as f64 / size).sqrt();
+        let firmness = loss.max_curvature() * row_width / (STEP_UNIT * self.step_size);
+        let cells = self.cells.as_mut_slice();
+        let features = &mut self.features[..cells.len()];
+
+        // xᵀw, and how far a unit of slope would move it.
+        let (mut prediction, mut reach) = (0.0, 0.0);
+        for (column, value) in row.entries() {
+            let (cell, feature) = (&mut cells[column], &mut features[column]);
+            if FIRST {
+                feature.admit(value);
+            }
+            if cell.period != period || FIRST && feature.count.is_power_of_two() {
+                cell.step = 1.0 / (penalty + firmness * feature.stiffness(size));
+                cell.pull = cell.step / feature.count as f64;
+                cell.period = period;
+            }
+            prediction += cell.weight * value;
+            reach += cell.step * value * value;
+        }
+
+        // An implicit step: α moves only as far as the slope that the step will leave behind.
+        let slope = loss.slope(prediction, row.label());
+        let curvature = loss.max_curvature() * curvature_between(loss, stored, slope);
+        let change = (slope - stored) / (1.0 + curvature * step_share * reach);
+
+        let row_curvature = curvature_between(loss, change, change);
+        for (column, value) in row.entries() {
+            let cell = &mut cells[column];
+            let gradient = pull_share * cell.stored_sum + penalty * cell.weight;
+            let descent = step_share * (cell.step * (change * value) + cell.pull * gradient);
+            cell.weight -= descent;
+            cell.lead -= descent * inflation;
+            cell.stored_sum += change * value;
+            if FIRST {
+                features[column].curvature += row_curvature * value * value;
+            }
+        }
+        self.inflation *= 1.0 + FORGETTING / (size + 1.0);
+        stored + change
+    }
+}
+
+/// The loss's largest curvature where its slope lies between these two, as a share of its
+/// largest anywhere.
+#[inline(always)]
+fn curvature_between(loss: Loss, one: f64, other: f64) -> f64 {
+    match loss {
+        Loss::Logistic => {
+            let (one, other) = (one.abs(), other.abs());
+            let nearest_half = one.min(other).max(0.5).min(one.max(other));
+            4.0 * nearest_half * (1.0 - nearest_half)
+        }
+        Loss::Squared => 1.0,
+    }
+}
