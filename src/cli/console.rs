@@ -17,6 +17,10 @@ pub fn print(text: impl Display) -> Result<(), Failure> {
     }
 }
 
+pub fn print_json(value: &serde_json::Value) -> Result<(), Failure> {
+    print(format_args!("{value:#}"))
+}
+
 /// Prints a line on standard error.
 pub fn note(text: impl Display) {
     // There is nowhere left to report a failure to.

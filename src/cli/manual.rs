@@ -1,4 +1,4 @@
-//! `strsaga completions` and `strsaga man`, generated from the command line's own types.
+//! `strsaga completions`, `man` and `schema`, generated from the types that they describe.
 
 use clap::{Args, CommandFactory};
 use clap_complete::Shell;
@@ -37,5 +37,15 @@ impl Man {
         let mut page = Vec::new();
         clap_mangen::Man::new(Cli::command()).render(&mut page).map_err(Failure::run)?;
         console::print(String::from_utf8_lossy(&page))
+    }
+}
+
+/// Print the JSON Schema of configs, for an editor to complete and check them with
+#[derive(Args)]
+pub struct Schema {}
+
+impl Schema {
+    pub fn execute(self) -> Result<(), Failure> {
+        console::print_json(strsaga::experiment::config::json_schema())
     }
 }

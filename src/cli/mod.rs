@@ -3,11 +3,17 @@
 //! A subcommand is a `clap::Args` type with `fn execute(self) -> Result<(), Failure>`. It writes
 //! through [`console`], which never panics on a closed pipe.
 
+mod caveats;
 mod console;
 mod data;
 mod failure;
+mod init;
 mod interrupt;
 mod manual;
+mod options;
+mod run;
+mod saving;
+mod sweep;
 
 use std::process::ExitCode;
 
@@ -26,6 +32,10 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Data(data::Data),
+    Init(init::Init),
+    Run(run::Run),
+    Sweep(sweep::Sweep),
+    Schema(manual::Schema),
     Completions(manual::Completions),
     Man(manual::Man),
 }
@@ -33,6 +43,10 @@ enum Command {
 pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Data(command) => command.execute(),
+        Command::Init(command) => command.execute(),
+        Command::Run(command) => command.execute(),
+        Command::Sweep(command) => command.execute(),
+        Command::Schema(command) => command.execute(),
         Command::Completions(command) => command.execute(),
         Command::Man(command) => command.execute(),
     };

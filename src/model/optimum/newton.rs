@@ -146,8 +146,8 @@ impl<'a, V: Lanes> Newton<'a, V> {
             combine(quotient(energy, earlier) * active, &mut search, active, &scratch);
             self.hessian_times(lengths, &search, &mut scratch);
             if step > 0 {
-self.preconditioner.charge(self.curvatures.len());
-}
+                self.preconditioner.charge(self.curvatures.len());
+            }
             let length = quotient(energy, inner(&search, &scratch));
             combine(one, &mut solution, length, &search);
             combine(one, &mut residual, zero - length, &scratch);

@@ -1,0 +1,73 @@
+#!/usr/bin/env python3
+"""Compare a 24-cell sweep with 24 separate runs, and measure how memory grows with the grid."""
+
+import argparse
+import os
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+RATIOS = [1, 2, 3, 5]
+STEP_SIZES = [0.002, 0.005, 0.01, 0.02, 0.05, 0.1]
+STEP_KEY = "algorithms.*.step_size"
+CONFIG = 'seed = 1\nmodel.l2 = 1e-3\narrivals.kind = "poisson"\n'
+
+
+class Usage(NamedTuple):
+    seconds: float
+    peak_mib: float
+
+
+def measure(command: list[str]) -> Usage:
+    start = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as child:
+        messages = child.stderr.read().decode() if child.stderr else ""
+        _, status, usage = os.wait4(child.pid, 0)
+    if status != 0:
+        raise SystemExit(f"{' '.join(command)} failed:\n{messages}")
+    return Usage(time.perf_counter() - start, usage.ru_maxrss / 1024)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", help="a LIBSVM file, such as a9a")
+    parser.add_argument("--strsaga", default="target/release/strsaga", help="the binary")
+    parser.add_argument("--plots", action="store_true", help="draw the figures too")
+    options = parser.parse_args()
+
+    with tempfile.TemporaryDirectory() as scratch:
+        config = Path(scratch, "config.toml")
+        config.write_text(CONFIG)
+
+        def strsaga(command: str, out: str, *sets: str) -> Usage:
+            words = [options.strsaga, command, str(config), f"--out={scratch}/{out}"]
+            words += [f"--set={each}" for each in (f"data.path={options.data}", *sets)]
+            return measure(words if options.plots else [*words, "--no-plots"])
+
+        def sweep(out: str, step_sizes: list[float]) -> Usage:
+            grid = [f"sweep.budget.ratio={RATIOS}", f"sweep.{STEP_KEY}={step_sizes}"]
+            return strsaga("sweep", out, *grid)
+
+        separate = sum(
+            strsaga("run", f"{ratio}-{step}", f"budget.ratio={ratio}", f"{STEP_KEY}={step}").seconds
+            for ratio in RATIOS
+            for step in STEP_SIZES
+        )
+        swept = sweep("sweep", STEP_SIZES)
+        again = sweep("sweep", STEP_SIZES)
+        larger = sweep("larger", [step * (1 + k / 10) for step in STEP_SIZES for k in range(4)])
+
+    print(f"24 separate runs  {separate:6.2f} s")
+    print(
+        f"one sweep         {swept.seconds:6.2f} s    {separate / swept.seconds:.2f} times as fast"
+    )
+    print(f"the sweep again   {again.seconds:6.2f} s")
+    print(f"peak, 24 cells    {swept.peak_mib:6.1f} MiB")
+    growth = larger.peak_mib / swept.peak_mib
+    print(f"peak, 96 cells    {larger.peak_mib:6.1f} MiB  {growth:.2f} times as much")
+
+
+if __name__ == "__main__":
+    main()

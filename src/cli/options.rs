@@ -1,0 +1,56 @@
+//! The options that `run` and `sweep` share.
+
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueHint, value_parser};
+use strsaga::experiment::config::Document;
+
+use super::Failure;
+
+#[derive(Args)]
+pub struct Options {
+    /// The experiment's TOML file; `strsaga init` writes one
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub config: PathBuf,
+    /// Override a key of the config, as in --set budget.ratio=5; can be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub set: Vec<String>,
+    /// The results folder [default: results/CONFIG, without .toml]
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    out: Option<PathBuf>,
+    /// Threads to use; the results do not depend on it [default: all cores]
+    #[arg(long, short, value_name = "N", value_parser = value_parser!(u16).range(1..=4096))]
+    jobs: Option<u16>,
+    /// Write the tables only; `strsaga plot` can draw the figures later
+    #[arg(long)]
+    pub no_plots: bool,
+    /// Show what would be run and what it would take, and write no results
+    #[arg(long)]
+    pub dry_run: bool,
+    /// Print JSON in place of the table
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl Options {
+    /// The config with its overrides.
+    pub fn document(&self) -> Result<Document, Failure> {
+        let mut document = Document::read(&self.config).map_err(Failure::input)?;
+        self.set.iter().try_for_each(|set| document.set(set)).map_err(Failure::input)?;
+        Ok(document)
+    }
+
+    pub fn out(&self) -> PathBuf {
+        let stem = self.config.file_stem().filter(|&stem| stem != "-");
+        self.out.clone().unwrap_or(Path::new("results").join(stem.unwrap_or("stdin".as_ref())))
+    }
+
+    pub fn start_threads(&self) -> Result<(), Failure> {
+        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(self.jobs.map_or(cores, usize::from));
+        pool.build_global()
+            .map_err(|error| Failure::Run(format!("cannot start threads: {error}; lower --jobs")))
+    }
+}

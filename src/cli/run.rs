@@ -1,0 +1,112 @@
+//! `strsaga run`.
+
+use std::path::Path;
+use std::time::Instant;
+
+use clap::Args;
+use indicatif::{HumanBytes, HumanCount};
+use serde_json::json;
+use strsaga::data::{self, Description};
+use strsaga::experiment::Job;
+use strsaga::experiment::check::judge;
+use strsaga::experiment::config::Config;
+use strsaga::experiment::results::{self, Results, Staging};
+
+use super::console::{self, Progress};
+use super::options::Options;
+use super::{Failure, caveats, saving};
+
+/// Run one experiment, and write its tables and figures
+#[derive(Args)]
+pub struct Run {
+    #[command(flatten)]
+    options: Options,
+}
+
+impl Run {
+    pub fn execute(self) -> Result<(), Failure> {
+        let options = &self.options;
+        let document = options.document()?;
+        let config = document.config().map_err(Failure::input)?;
+        if document.grid().next().is_some() {
+            console::note("This is the base case only; `strsaga sweep` runs the [sweep] grid.");
+        }
+        let out = options.out();
+        if !options.dry_run {
+            Staging::check(&out).map_err(Failure::run)?;
+        }
+        options.start_threads()?;
+
+        let (started, bar) = (Instant::now(), Progress::of_bytes("Downloading"));
+        let data = data::load(config.request(), &move |done, total| bar.set_bytes(done, total));
+        let (data, loading) = (data.map_err(Failure::input)?, started.elapsed().as_secs_f64());
+        console::note(describe(&data.description));
+        let job = Job::new(&config, &data).map_err(Failure::input)?;
+        let feasible = job.check_limits(data::available_memory()).map_err(Failure::input);
+        if options.dry_run {
+            return self.print_plan(&config, &job).and(feasible);
+        }
+        feasible?;
+
+        let bar = Progress::of_work("Running");
+        let results = job.run(&job.runner(), &move |share| bar.set_share(share));
+        self.deliver(&config, &results.with_loading_time(loading), &out)
+    }
+
+    fn print_plan(&self, config: &Config, job: &Job) -> Result<(), Failure> {
+        let (setting, cost) = (job.setting(), job.cost());
+        if self.options.json {
+            return console::print_json(&json!({
+                "config": config.resolved(),
+                "setting": setting,
+                "gradients": cost.gradients,
+                "memory_bytes": cost.bytes,
+            }));
+        }
+        console::print(format_args!(
+            "{}\n# {} training rows, {} test rows, λ = {}, ρ = {}\n\
+             # About {} gradient computations, and {} of memory",
+            config.resolved(),
+            setting.training_rows,
+            setting.test_rows,
+            setting.rate,
+            setting.budget,
+            HumanCount(cost.gradients),
+            HumanBytes(cost.bytes),
+        ))
+    }
+
+    fn deliver(&self, config: &Config, results: &Results, out: &Path) -> Result<(), Failure> {
+        let (record, scorecards) = (&results.record, results.scorecards());
+        let verdicts = judge(config.checks(), &scorecards);
+        saving::save(|| results::stage(results, out))?;
+        let warnings = caveats::warnings(&record.setting, &record.reference, &scorecards);
+        warnings.iter().for_each(console::warn);
+        if self.options.json {
+            console::print_json(&json!({
+                "folder": out.to_string_lossy(),
+                "data": record.data,
+                "setting": record.setting,
+                "reference": record.reference,
+                "algorithms": scorecards,
+                "checks": verdicts,
+            }))?;
+        } else {
+            for card in &scorecards {
+                let late = card.late_suboptimality.map_or(f64::NAN, |late| late.median);
+                let (label, step) = (&card.algorithm.label, card.algorithm.step_size);
+                console::print(format_args!(
+                    "{label}: step {step}, late suboptimality {late:.2e}"
+                ))?;
+            }
+            console::print(format_args!("\nResults are in {}", out.display()))?;
+        }
+        caveats::enforce(verdicts.iter().map(|verdict| (String::new(), verdict)))
+    }
+}
+
+fn describe(data: &Description) -> String {
+    let [rows, features] = [data.rows, data.features].map(|count| HumanCount(count as u64));
+    let labels = data.label_mapping.as_ref().map(|mapping| format!("; labels {mapping}"));
+    format!("Data: {}, {rows} rows, {features} features{}", data.name, labels.unwrap_or_default())
+}
