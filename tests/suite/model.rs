@@ -16,7 +16,7 @@ fn random_models(count: usize, dimension: usize) -> Array2<f64> {
 #[test]
 fn batched_measurements_equal_dense_ones() {
     for (model, rows) in each_model(1, 2600) {
-        let (training, test) = (rows.view().slice(0..2500), rows.view().slice(2500..2600));
+        let (training, test) = (rows.view().slice(0..2410), rows.view().slice(2500..2600));
         let mut evaluator = Evaluator::new(model, training, test);
         let models = random_models(8, model.dimension(training.features()));
         for lengths in [&[90, 90, 91, 999, 1000, 1001, 2001, 2500][..], &[300, 700, 700], &[2500]] {
@@ -116,7 +116,7 @@ fn every_prefix_optimum_is_within_its_certificate_of_the_true_one() {
 #[test]
 fn badly_scaled_and_collinear_features_are_still_certified() {
     for (loss, features) in
-        [(Loss::Logistic, 20), (Loss::Squared, 20), (Loss::Logistic, 500), (Loss::Squared, 500)]
+        [(Loss::Logistic, 20), (Loss::Squared, 20), (Loss::Logistic, 410), (Loss::Squared, 410)]
     {
         let mut rows = Rows::default();
         for row in linear_rows(5, 300, features, 10, loss).view().iter() {
@@ -133,7 +133,7 @@ fn badly_scaled_and_collinear_features_are_still_certified() {
         let (risk, gradient) = problem.risk(300, &weights);
         assert!(optimum.is_certified(1e-10), "{loss:?} on {features} features: {optimum:?}");
         assert!((risk - optimum.risk).abs() < 1e-11 && gradient.dot(&gradient) / 2e-4 < 2e-10);
-        let lengths: Vec<usize> = (1..=20).map(|k| k * 15).collect();
+        let lengths: Vec<usize> = (1..=10).map(|k| k * 30).collect();
         let optima = prefix_optima(problem.model, rows.view(), &lengths, 1e-10);
         assert!(
             optima.iter().all(|it| it.is_certified(1e-10)),

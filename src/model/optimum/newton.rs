@@ -63,10 +63,12 @@ impl<'a, V: Lanes> Newton<'a, V> {
         let mut gap = self.gap(&self.gradient);
         let (mut least_gap, mut idle_steps) = (gap, 0);
         for _ in 0..MAX_STEPS {
-            if gap.all_within(tolerance) || idle_steps == MAX_IDLE_STEPS {
+            let longest_unfinished = (0..V::COUNT).rfind(|&lane| gap.lane(lane) > tolerance.last());
+            let Some(lane) = longest_unfinished.filter(|_| idle_steps < MAX_IDLE_STEPS) else {
                 break;
-            }
-            self.preconditioner.update(self.rows, &self.curvatures, self.model.l2);
+            };
+            let curvatures = &self.curvatures[..lengths.lane(lane) as usize];
+            self.preconditioner.update(self.rows, curvatures, lane, self.model.l2);
             let direction = self.direction(lengths, risk, tolerance);
             let before = risk;
             risk = self.line_search(lengths, risk, &direction);

@@ -12,7 +12,7 @@ const MAX_DENSE_FEATURES: usize = 2048;
 /// A sample with this many rows for each feature gives the Hessian to within about a tenth.
 const ROWS_PER_FEATURE: usize = 128;
 
-/// One matrix for all lanes, made from the longest prefix.
+/// One matrix for all lanes, made from one of them.
 #[derive(Default)]
 pub struct Preconditioner {
     /// Used until a dense factor has been worth its cost.
@@ -34,19 +34,19 @@ impl Preconditioner {
 
     /// Factors the Hessian afresh once staleness has cost as much as that does, which keeps the
     /// total within twice that of the best schedule.
-    pub fn update<V: Lanes>(&mut self, rows: RowsView, curvatures: &[V], l2: f64) {
+    pub fn update<V: Lanes>(&mut self, rows: RowsView, curvatures: &[V], lane: usize, l2: f64) {
         let features = rows.features();
         let stride = curvatures.len().div_ceil(ROWS_PER_FEATURE * features.max(1));
         let (_, mean_square) = *self.row_size.get_or_insert_with(|| row_size(rows));
         let cost = (curvatures.len() / stride) as f64 * mean_square / 2.0
             + (features as f64).powi(3) / 6.0;
         if features <= MAX_DENSE_FEATURES && self.wasted_work > cost {
-            self.factor = Some(factored_hessian(rows, curvatures, stride, l2));
+            self.factor = Some(factored_hessian(rows, curvatures, lane, stride, l2));
             self.wasted_work = 0.0;
         } else if self.factor.is_none() {
             self.diagonal = vec![l2; features];
             for (index, row) in rows.visit(0..curvatures.len()) {
-                let share = curvatures[index].last() / curvatures.len() as f64;
+                let share = curvatures[index].lane(lane) / curvatures.len() as f64;
                 for (column, value) in row.entries() {
                     self.diagonal[column] += share * value * value;
                 }
@@ -77,6 +77,7 @@ fn row_size(rows: RowsView) -> (f64, f64) {
 fn factored_hessian<V: Lanes>(
     rows: RowsView,
     curvatures: &[V],
+    lane: usize,
     stride: usize,
     l2: f64,
 ) -> Array2<f64> {
@@ -89,7 +90,7 @@ fn factored_hessian<V: Lanes>(
         #[inline(always)]
         || {
             for (index, row) in rows.visit(sample) {
-                let weight = curvatures[index].last() * share;
+                let weight = curvatures[index].lane(lane) * share;
                 // Columns rise along a row, so this fills the lower triangle.
                 for (position, (column, value)) in row.entries().enumerate() {
                     let line = &mut entries[column * features..][..features];
