@@ -127,6 +127,17 @@ pub struct Pair(pub [f64; 2]);
 #[repr(C, align(64))]
 pub struct Batch(pub [f64; 8]);
 
+/// A loop over batches is already vectorised. Left alone, the compiler vectorises it again across
+/// iterations, with gathers and scatters that are several times slower.
+#[inline(always)]
+fn keep_loop_as_written() {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: the block is empty.
+    unsafe {
+        std::arch::asm!("", options(nomem, nostack, preserves_flags));
+    }
+}
+
 macro_rules! lanes {
     ($name:ident: $($index:literal)+) => {
         impl Lanes for $name {
@@ -134,6 +145,9 @@ macro_rules! lanes {
 
             #[inline(always)]
             fn from_fn(lane: impl Fn(usize) -> f64) -> Self {
+                if Self::COUNT == Batch::COUNT {
+                    keep_loop_as_written();
+                }
                 Self([$(lane($index)),+])
             }
 

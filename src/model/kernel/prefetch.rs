@@ -26,7 +26,19 @@ impl<'a> RowsView<'a> {
         self,
         indices: impl Iterator<Item = usize>,
     ) -> impl Iterator<Item = (usize, Row<'a>)> {
-        Prefetched::new(self, indices.map(|index| (index, ()))).map(|(index, row, ())| (index, row))
+        WithoutNotes(Prefetched::new(self, indices.map(|index| (index, ()))))
+    }
+}
+
+/// `Iterator::map` would do, were its `next` always inlined.
+struct WithoutNotes<'a, Picks>(Prefetched<'a, Picks, ()>);
+
+impl<'a, Picks: Iterator<Item = (usize, ())>> Iterator for WithoutNotes<'a, Picks> {
+    type Item = (usize, Row<'a>);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        self.0.next().map(|(index, row, ())| (index, row))
     }
 }
 
