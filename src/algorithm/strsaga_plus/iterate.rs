@@ -16,11 +16,10 @@ const FIRST_PULL: f64 = 0.25;
 const FORGETTING: f64 = 6.0;
 /// Sets the unit of the step size, so that 1 suits most data.
 const STEP_UNIT: f64 = 6.0;
-/// Steps are renewed when |T| divided by this many points have come or gone.
-const RENEWALS: usize = 8;
 
-/// All that a revisit needs of one feature.
+/// All that a revisit needs of one feature, in half a cache line.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[repr(C, align(32))]
 struct Cell {
     /// w.
     weight: f64,
@@ -28,12 +27,30 @@ struct Cell {
     lead: f64,
     /// G = Σαx over T.
     stored_sum: f64,
-    /// η.
-    step: f64,
-    /// η divided by the number of rows that have the feature.
-    pull: f64,
-    /// The period for which those two were computed; 0 for none.
-    period: u64,
+    /// η, as it was last computed.
+    step: f32,
+    /// One over the number of rows that had the feature then.
+    share: f32,
+}
+
+impl Cell {
+    #[inline(always)]
+    fn renew(&mut self, feature: &Feature, sample: Sample) {
+        let step = 1.0 / (sample.penalty + sample.firmness * feature.stiffness(sample.size));
+        self.step = (step as f32).min(f32::MAX);
+        self.share = 1.0 / feature.count as f32;
+    }
+}
+
+/// What the steps take from T as a whole.
+#[derive(Clone, Copy)]
+struct Sample {
+    /// |T|.
+    size: f64,
+    /// μ|T|.
+    penalty: f64,
+    /// The factor of each feature's stiffness.
+    firmness: f64,
 }
 
 /// The weights, their average and their steps.
@@ -47,10 +64,6 @@ pub(super) struct Iterate {
     size: usize,
     /// The nonzeros in T.
     nonzeros: usize,
-    /// Counts from 1. A feature's step is renewed at its first use in each period.
-    period: u64,
-    /// The points that have come or gone in this period.
-    turnover: usize,
     /// Raising it moves the average towards w in all features at once.
     inflation: f64,
 }
@@ -58,18 +71,7 @@ pub(super) struct Iterate {
 impl Iterate {
     pub fn new(model: Linear, step_size: f64) -> Self {
         let (cells, features) = (Vec::new(), Vec::new());
-        let (size, nonzeros, turnover) = (0, 0, 0);
-        Self {
-            model,
-            step_size,
-            cells,
-            features,
-            size,
-            nonzeros,
-            period: 1,
-            turnover,
-            inflation: 1.0,
-        }
+        Self { model, step_size, cells, features, size: 0, nonzeros: 0, inflation: 1.0 }
     }
 
     /// Makes room for new features.
@@ -89,7 +91,6 @@ impl Iterate {
     pub fn admit(&mut self, row: Row) -> f64 {
         self.size += 1;
         self.nonzeros += row.columns().len();
-        self.count_turnover();
         self.step::<true>(row, 0.0)
     }
 
@@ -103,13 +104,18 @@ impl Iterate {
     pub fn retire(&mut self, row: Row, stored: f64) {
         self.size -= 1;
         self.nonzeros -= row.columns().len();
-        self.count_turnover();
+        let sample = self.sample();
         for (column, value) in row.entries() {
-            self.cells[column].stored_sum -= stored * value;
-            self.features[column].retire();
-            // No step will touch this weight again, and the penalty alone puts it at zero.
-            if self.features[column].count == 0 {
-                self.cells[column] = Cell::default();
+            let (cell, feature) = (&mut self.cells[column], &mut self.features[column]);
+            if feature.count == 1 {
+                // No step will touch this weight again, and the penalty alone puts it at zero.
+                (*cell, *feature) = Default::default();
+                continue;
+            }
+            cell.stored_sum -= stored * value;
+            feature.retire();
+            if feature.turn_over() {
+                cell.renew(feature, sample);
             }
         }
     }
@@ -132,21 +138,20 @@ impl Iterate {
     }
 
     #[inline(always)]
-    fn count_turnover(&mut self) {
-        self.turnover += 1;
-        if self.turnover * RENEWALS > self.size {
-            (self.period, self.turnover) = (self.period + 1, 0);
-        }
+    fn sample(&self) -> Sample {
+        let size = self.size as f64;
+        let row_width = (self.nonzeros as f64 / size).sqrt();
+        let firmness = self.model.loss.max_curvature() * row_width / (STEP_UNIT * self.step_size);
+        Sample { size, penalty: self.model.l2 * size, firmness }
     }
 
     #[inline(always)]
     fn step<const FIRST: bool>(&mut self, row: Row, stored: f64) -> f64 {
-        let Self { model: Linear { loss, l2 }, period, inflation, .. } = *self;
-        let size = self.size as f64;
-        let penalty = l2 * size;
+        let (loss, inflation, sample) = (self.model.loss, self.inflation, self.sample());
         let (step_share, pull_share) = if FIRST { (FIRST_STEP, FIRST_PULL) } else { (1.0, 1.0) };
-        let row_width = (self.nonzeros as f64 / size).sqrt();
-        let firmness = loss.max_curvature() * row_width / (STEP_UNIT * self.step_size);
+        // A rare feature's step may date from a much smaller sample.
+        let longest = (1.0 / sample.penalty) as f32;
+        let step = |cell: &Cell| f64::from(if cell.step < longest { cell.step } else { longest });
         let cells = self.cells.as_mut_slice();
         let features = &mut self.features[..cells.len()];
 
@@ -156,14 +161,12 @@ impl Iterate {
             let (cell, feature) = (&mut cells[column], &mut features[column]);
             if FIRST {
                 feature.admit(value);
-            }
-            if cell.period != period || FIRST && feature.count.is_power_of_two() {
-                cell.step = 1.0 / (penalty + firmness * feature.stiffness(size));
-                cell.pull = cell.step / feature.count as f64;
-                cell.period = period;
+                if feature.turn_over() {
+                    cell.renew(feature, sample);
+                }
             }
             prediction += cell.weight * value;
-            reach += cell.step * value * value;
+            reach += step(cell) * (value * value);
         }
 
         // An implicit step: α moves only as far as the slope that the step will leave behind.
@@ -174,8 +177,10 @@ impl Iterate {
         let row_curvature = curvature_between(loss, change, change);
         for (column, value) in row.entries() {
             let cell = &mut cells[column];
-            let gradient = pull_share * cell.stored_sum + penalty * cell.weight;
-            let descent = step_share * (cell.step * (change * value) + cell.pull * gradient);
+            // The terms that all rows share are split among those that have the feature.
+            let shared = pull_share * cell.stored_sum + sample.penalty * cell.weight;
+            let gradient = change * value + f64::from(cell.share) * shared;
+            let descent = step_share * step(cell) * gradient;
             cell.weight -= descent;
             cell.lead -= descent * inflation;
             cell.stored_sum += change * value;
@@ -183,7 +188,7 @@ impl Iterate {
                 features[column].curvature += row_curvature * value * value;
             }
         }
-        self.inflation *= 1.0 + FORGETTING / (size + 1.0);
+        self.inflation *= 1.0 + FORGETTING / (sample.size + 1.0);
         stored + change
     }
 }
