@@ -11,6 +11,7 @@ mod init;
 mod interrupt;
 mod manual;
 mod options;
+mod plot;
 mod run;
 mod saving;
 mod sweep;
@@ -34,6 +35,7 @@ enum Command {
     Data(data::Data),
     Init(init::Init),
     Run(run::Run),
+    Plot(plot::Plot),
     Sweep(sweep::Sweep),
     Schema(manual::Schema),
     Completions(manual::Completions),
@@ -45,6 +47,7 @@ pub fn main() -> ExitCode {
         Command::Data(command) => command.execute(),
         Command::Init(command) => command.execute(),
         Command::Run(command) => command.execute(),
+        Command::Plot(command) => command.execute(),
         Command::Sweep(command) => command.execute(),
         Command::Schema(command) => command.execute(),
         Command::Completions(command) => command.execute(),

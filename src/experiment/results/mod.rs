@@ -1,7 +1,7 @@
 //! What a run found, in memory and in its folder.
 
 mod error;
-pub(super) mod folder;
+pub(crate) mod folder;
 mod record;
 mod scorecard;
 mod staging;

@@ -1,0 +1,230 @@
+//! Panels of one run's measurements against time.
+
+use std::ops::Range;
+
+use super::chart::{Axis, Bars, Line, Markers, Panel, Point, Rule, Scale, Style};
+use super::limits::{limits, tamest_peak};
+use super::{ReportError, counted, short_number};
+use crate::algorithm::Kind;
+use crate::experiment::results::{AlgorithmRecord, CurveRow, Quartiles, Results, Status};
+
+/// A suboptimality this many times both the optimum and the tamest curve's peak has blown up.
+const SUBOPTIMALITY_CEILING: f64 = 1e3;
+/// So has a test loss this many times the tamest curve's peak.
+const TEST_LOSS_CEILING: f64 = 10.0;
+
+/// A line with the name and the style that `algorithms[index]` has in every figure.
+pub fn algorithm_line(algorithms: &[AlgorithmRecord], index: usize, points: Vec<Point>) -> Line {
+    let is_plain = |algorithm: &AlgorithmRecord| {
+        algorithm.kind.is_some_and(|kind| kind.name() == algorithm.label)
+    };
+    let algorithm = &algorithms[index];
+    // The one that is named after its kind gets the plain style, wherever it stands.
+    let ahead = algorithms.iter().enumerate().filter(|&(place, other)| {
+        other.kind == algorithm.kind && (!is_plain(other), place) < (!is_plain(algorithm), index)
+    });
+    let (variant, label) = (ahead.count(), &algorithm.label);
+    match algorithm.kind {
+        Some(kind) if is_plain(algorithm) => Line::new(kind.title(), Style::of(kind), points),
+        Some(kind) => {
+            let label = format!("{} ({label})", kind.title());
+            Line::new(label, Style::of(kind).variant(variant), points)
+        }
+        None => Line::new(label, Style::spare(variant), points),
+    }
+}
+
+impl Point {
+    /// The median with a band between the quartiles, or a gap.
+    pub fn of_quartiles(x: f64, quartiles: Option<Quartiles>) -> Self {
+        quartiles.map_or(Self::new(x, f64::NAN), |Quartiles { lower, median, upper }| Self {
+            x,
+            y: median,
+            band: Some((lower, upper)),
+        })
+    }
+}
+
+/// The repeats of a run that a panel shows: all of them, or one.
+#[derive(Clone, Debug)]
+pub struct Curves<'a> {
+    results: &'a Results,
+    repeats: Range<usize>,
+}
+
+impl<'a> Curves<'a> {
+    /// Medians and quartiles over all repeats.
+    pub fn all(results: &'a Results) -> Self {
+        Self { results, repeats: 0..results.record.setting.repeats }
+    }
+
+    /// One repeat, counted from 0.
+    pub fn one(results: &'a Results, repeat: usize) -> Result<Self, ReportError> {
+        let repeats = results.record.setting.repeats;
+        if repeat >= repeats {
+            return Err(ReportError::NoSuchRepeat { repeat, repeats });
+        }
+        Ok(Self { results, repeats: repeat..repeat + 1 })
+    }
+
+    /// What the lines and bands are, for [`Figure::legend_note`](super::chart::Figure).
+    pub fn legend_note(&self) -> String {
+        match (self.repeats.len(), self.results.record.setting.repeats) {
+            (_, 1) => "one repeat".to_owned(),
+            (1, _) => format!("repeat {} alone", self.repeats.start),
+            (count, _) => format!("median and quartiles of {count} repeats"),
+        }
+    }
+
+    /// Suboptimality on a log axis, which continues below zero if the reference is beaten.
+    pub fn suboptimality(&self) -> Panel {
+        let reference = &self.results.record.reference;
+        let floor = reference.tolerance;
+        let mut lines = self.measured(|row| row.suboptimality);
+        for (algorithm, line) in lines.iter_mut().enumerate() {
+            let beaten = self.tally("below the reference", self.beats_reference(algorithm).len());
+            let notes = [std::mem::take(&mut line.note), beaten];
+            line.note =
+                notes.into_iter().filter(|note| !note.is_empty()).collect::<Vec<_>>().join(", ");
+        }
+
+        let points = || lines.iter().flat_map(|line| &line.points);
+        let (scale, rule) = if points().any(|point| point.heights()[0] < -floor) {
+            let sizes = points().map(|point| point.y.abs().max(floor)).filter(|y| y.is_finite());
+            let small = Quartiles::of(sizes).map_or(floor, |sizes| sizes.lower);
+            let rule = Rule { y: 0.0, label: "reference".to_owned(), floor: true };
+            (Scale::SignedLog(10_f64.powf(small.log10().floor())), rule)
+        } else {
+            for point in lines.iter_mut().flat_map(|line| &mut line.points) {
+                let raise = |y: f64| if y < floor { floor } else { y };
+                point.y = raise(point.y);
+                point.band = point.band.map(|(lower, upper)| (raise(lower), raise(upper)));
+            }
+            let label = format!("floor: the optimum's tolerance, {}", short_number(floor));
+            (Scale::Log, Rule { y: floor, label, floor: true })
+        };
+
+        let label = match (reference.certified, reference.largest_gap) {
+            (true, _) => "suboptimality",
+            (false, Some(_)) => "suboptimality\n(uncertified optimum)",
+            (false, None) => "suboptimality\n(uncertified ALS reference)",
+        };
+        let optima = self.results.curves.iter().filter_map(|row| row.optimum);
+        let ordinary = optima.chain(tamest_peak(&lines)).fold(floor, f64::max);
+        let mut panel = self.panel(Axis::new(label, scale), lines);
+        panel.y_limits = limits(&panel.lines, &panel.y.scale, SUBOPTIMALITY_CEILING * ordinary);
+        panel.rules.push(rule);
+        if let Some(gap) = reference.largest_gap.filter(|_| !reference.certified) {
+            panel.rules.push(Rule {
+                y: gap,
+                label: "weakest certificate".to_owned(),
+                floor: false,
+            });
+        }
+        panel
+    }
+
+    /// Mean loss on the test rows, unless there are none.
+    pub fn test_loss(&self) -> Option<Panel> {
+        (self.results.record.setting.test_rows > 0).then(|| {
+            let lines = self.measured(|row| row.test_loss);
+            let ceiling = TEST_LOSS_CEILING * tamest_peak(&lines).unwrap_or(0.0);
+            let wide = limits(&lines, &Scale::Linear, ceiling)
+                .is_some_and(|(low, high)| low > 0.0 && high > 10.0 * low);
+            let scale = if wide { Scale::Log } else { Scale::Linear };
+            let y_limits = limits(&lines, &scale, ceiling);
+            Panel { y_limits, ..self.panel(Axis::new("test loss", scale), lines) }
+        })
+    }
+
+    /// The sample-competitive ratio of the STRSAGA kinds, unless the run has none.
+    pub fn sample_ratio(&self) -> Option<Panel> {
+        let record = &self.results.record;
+        let ratio = |row: &CurveRow| {
+            row.sample_ratio(record.setting.budget).filter(|_| row.status != Status::Diverged)
+        };
+        let lines: Vec<_> = (0..record.algorithms.len())
+            .filter(|&index| {
+                matches!(record.algorithms[index].kind, Some(Kind::Strsaga | Kind::StrsagaPlus))
+            })
+            .map(|index| algorithm_line(&record.algorithms, index, self.points(index, ratio)))
+            .collect();
+        let label = "sample-\ncompetitive\nratio";
+        let axis = Axis { include: vec![0.0, 1.0], ..Axis::new(label, Scale::Linear) };
+        (!lines.is_empty()).then(|| self.panel(axis, lines))
+    }
+
+    /// One stream's arrivals in each tick. For several streams it is the running total, because
+    /// the median of bursts at different ticks is zero.
+    pub fn arrivals(&self) -> Panel {
+        let mut points = self.points(0, |row| Some(row.arrived as f64));
+        let axis = |label| Axis { include: vec![0.0], ..Axis::new(label, Scale::Count) };
+        if self.repeats.len() > 1 {
+            let line = Line { markers: Markers::None, ..Line::new("", Style::NEUTRAL, points) };
+            return self.panel(axis("points\narrived"), vec![line]);
+        }
+        let mut before = 0.0;
+        for point in &mut points {
+            point.y -= std::mem::replace(&mut before, point.y);
+        }
+        let bars = vec![Bars { label: String::new(), style: Style::NEUTRAL, points }];
+        Panel { bars, ..self.panel(axis("arrivals"), Vec::new()) }
+    }
+
+    /// The lowest suboptimality of each repeat in which the algorithm got below the reference.
+    pub(super) fn beats_reference(&self, algorithm: usize) -> Vec<f64> {
+        let record = &self.results.record;
+        let lowest = |repeat| {
+            let rows =
+                (1..=record.setting.ticks).map(|time| self.results.row(repeat, time, algorithm));
+            rows.filter_map(|row| row.suboptimality).fold(0.0, f64::min)
+        };
+        self.repeats.clone().map(lowest).filter(|&low| low < -record.reference.tolerance).collect()
+    }
+
+    fn panel(&self, y: Axis, lines: Vec<Line>) -> Panel {
+        let ticks = self.results.record.setting.ticks;
+        let include = vec![if ticks < 10 { 1.0 } else { 0.5 }, ticks as f64];
+        let x = Axis { include, ..Axis::new("time (ticks)", Scale::Count) };
+        let heights = || lines.iter().flat_map(|line| &line.points).map(|point| point.y);
+        let message = if lines.is_empty() || heights().any(f64::is_finite) {
+            ""
+        } else if heights().any(f64::is_infinite) {
+            "every algorithm diverged"
+        } else {
+            "nothing to measure"
+        };
+        Panel { message: message.to_owned(), lines, ..Panel::new(x, y) }
+    }
+
+    /// A line for each algorithm, in which a diverged repeat counts as infinitely bad.
+    fn measured(&self, measure: fn(&CurveRow) -> Option<f64>) -> Vec<Line> {
+        let record = &self.results.record;
+        let line = |algorithm| {
+            let points = self.points(algorithm, |row| row.or_diverged(measure(row)));
+            let last = |repeat| self.results.row(repeat, record.setting.ticks, algorithm);
+            let diverged = self.repeats.clone().filter(|&at| last(at).status == Status::Diverged);
+            let note = self.tally("diverged", diverged.count());
+            Line { note, ..algorithm_line(&record.algorithms, algorithm, points) }
+        };
+        (0..record.algorithms.len()).map(line).collect()
+    }
+
+    fn points(&self, algorithm: usize, measure: impl Fn(&CurveRow) -> Option<f64>) -> Vec<Point> {
+        let point = |time| {
+            let rows = self.repeats.clone().map(|repeat| self.results.row(repeat, time, algorithm));
+            let point = Point::of_quartiles(time as f64, Quartiles::of(rows.filter_map(&measure)));
+            Point { band: point.band.filter(|_| self.repeats.len() > 1), ..point }
+        };
+        (1..=self.results.record.setting.ticks).map(point).collect()
+    }
+
+    /// Says in how many of the repeats something happened, if in any.
+    fn tally(&self, event: &str, count: usize) -> String {
+        match (count, self.repeats.len()) {
+            (0, _) => String::new(),
+            (_, 1) => event.to_owned(),
+            (_, repeats) => format!("{event} in {count} of {}", counted(repeats, "repeat")),
+        }
+    }
+}
