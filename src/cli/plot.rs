@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use rayon::prelude::*;
-use strsaga::experiment::results;
+use strsaga::experiment::{results, sweep};
 use strsaga::report::{self, Block, Report, ReportError, Section};
 
 use super::{Failure, console};
 
-/// Redraw every run below a folder from its saved tables, and write one report.html over them
+/// Redraw every run and sweep below a folder from its saved tables, and write one report.html over them
 #[derive(Args)]
 pub struct Plot {
     /// A results folder, or any folder above some
@@ -23,22 +23,37 @@ pub struct Plot {
 impl Plot {
     pub fn execute(self) -> Result<(), Failure> {
         let runs = results::find_runs(&self.folder).map_err(Failure::input)?;
-        if runs.is_empty() {
+        let sweeps = sweep::find_sweeps(&self.folder).map_err(Failure::input)?;
+        if runs.is_empty() && sweeps.is_empty() {
             let folder = self.folder.display();
             return Err(Failure::Input(format!(
                 "no results in or below {folder}; give the folder that `strsaga run` wrote"
             )));
         }
-        let drawn: Vec<_> = runs.par_iter().map(|run| self.redraw(run)).collect();
+        // A cell keeps its own report; in the overall one its sweep stands for it.
+        let is_cell = |run: &PathBuf| sweeps.iter().any(|sweep| sweep::is_cell_of(sweep, run));
+        let (cells, runs): (Vec<_>, Vec<_>) = runs.into_iter().partition(is_cell);
+        let cells: Vec<_> = cells.par_iter().map(|cell| self.redraw(cell).map(drop)).collect();
+        let mut drawn: Vec<_> = runs.par_iter().map(|run| self.redraw(run)).collect();
+        let run_count = drawn.iter().flatten().count() + cells.iter().flatten().count();
+        drawn.extend(sweeps.iter().map(|sweep| self.redraw_sweep(sweep)));
         if drawn.iter().any(Result::is_ok) {
-            let report = self.report(&runs, &drawn).save(&self.folder).map_err(Failure::run)?;
-            let count = drawn.iter().flatten().count();
-            let noun = if count == 1 { "run" } else { "runs" };
-            console::print(format_args!("Drew {count} {noun}; see {}", report.display()))?;
+            let sweep_count = drawn[runs.len()..].iter().flatten().count();
+            let report = self.report(&[runs, sweeps].concat(), &drawn);
+            let report = report.save(&self.folder).map_err(Failure::run)?;
+            let counts = [(sweep_count, "sweep"), (run_count, "run")].into_iter();
+            let counts = counts.filter(|&(count, _)| count > 0);
+            let counts: Vec<_> = counts.map(|(count, noun)| report::counted(count, noun)).collect();
+            console::print(format_args!(
+                "Drew {}; see {}",
+                counts.join(" and "),
+                report.display()
+            ))?;
         }
 
         // One bad run costs the others nothing. The last failure sets the exit status.
-        let mut failures: Vec<_> = drawn.into_iter().filter_map(Result::err).collect();
+        let mut failures: Vec<_> = cells.into_iter().filter_map(Result::err).collect();
+        failures.extend(drawn.into_iter().filter_map(Result::err));
         let last = failures.pop();
         for failure in failures {
             failure.report();
@@ -46,7 +61,6 @@ impl Plot {
         last.map_or(Ok(()), Err)
     }
 
-    /// Draws a run's figures, and its own report unless the overall one takes that place.
     fn redraw(&self, run: &Path) -> Result<Report, Failure> {
         let results = results::load(run).map_err(Failure::input)?;
         let draw = |repeat| match report::draw_figures(&results, repeat, run) {
@@ -58,9 +72,25 @@ impl Plot {
         };
         let one_repeat = if self.repeat.is_some() { draw(self.repeat)? } else { Vec::new() };
         let section = report::run_section(&results, [draw(None)?, one_repeat].concat());
-        let report = Report { title: report::run_title(&results), sections: vec![section] };
-        if run != self.folder {
-            report.save(run).map_err(Failure::run)?;
+        self.own_report(run, report::run_title(&results), section)
+    }
+
+    fn redraw_sweep(&self, folder: &Path) -> Result<Report, Failure> {
+        let table = sweep::load(folder).map_err(Failure::input)?;
+        let (section, _) = report::draw_sweep_section(&table, folder).map_err(Failure::run)?;
+        self.own_report(folder, report::sweep_title(&table), section)
+    }
+
+    /// Saves a run's or a sweep's report, unless the overall one takes that place.
+    fn own_report(
+        &self,
+        folder: &Path,
+        title: String,
+        section: Section,
+    ) -> Result<Report, Failure> {
+        let report = Report { title, sections: vec![section] };
+        if folder != self.folder {
+            report.save(folder).map_err(Failure::run)?;
         }
         Ok(report)
     }

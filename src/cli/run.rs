@@ -11,6 +11,7 @@ use strsaga::experiment::Job;
 use strsaga::experiment::check::judge;
 use strsaga::experiment::config::Config;
 use strsaga::experiment::results::{self, Results, Staging};
+use strsaga::report;
 
 use super::console::{self, Progress};
 use super::options::Options;
@@ -79,7 +80,8 @@ impl Run {
     fn deliver(&self, config: &Config, results: &Results, out: &Path) -> Result<(), Failure> {
         let (record, scorecards) = (&results.record, results.scorecards());
         let verdicts = judge(config.checks(), &scorecards);
-        saving::save(|| results::stage(results, out))?;
+        let draw = |dir: &Path| report::draw_run(results, dir);
+        saving::save(|| results::stage(results, out), (!self.options.no_plots).then_some(draw))?;
         let warnings = caveats::warnings(&record.setting, &record.reference, &scorecards);
         warnings.iter().for_each(console::warn);
         if self.options.json {
@@ -92,13 +94,7 @@ impl Run {
                 "checks": verdicts,
             }))?;
         } else {
-            for card in &scorecards {
-                let late = card.late_suboptimality.map_or(f64::NAN, |late| late.median);
-                let (label, step) = (&card.algorithm.label, card.algorithm.step_size);
-                console::print(format_args!(
-                    "{label}: step {step}, late suboptimality {late:.2e}"
-                ))?;
-            }
+            console::print(report::score_table(results))?;
             console::print(format_args!("\nResults are in {}", out.display()))?;
         }
         caveats::enforce(verdicts.iter().map(|verdict| (String::new(), verdict)))

@@ -9,6 +9,7 @@ mod html;
 mod limits;
 mod run;
 mod scores;
+mod sweep;
 mod table;
 
 use std::io::{self, Write};
@@ -22,6 +23,7 @@ pub use curves::{Curves, algorithm_line};
 pub use html::{Block, Report, Section};
 pub use run::{draw_figures, draw_run, run_section, run_title};
 pub use scores::{score_table, scores};
+pub use sweep::{Measure, draw_sweep, draw_sweep_section, sweep_figure, sweep_scores, sweep_title};
 pub use table::Table;
 
 /// Why a figure or a report could not be made.
@@ -85,6 +87,6 @@ pub fn short_number(value: f64) -> String {
 }
 
 /// "1 repeat" or "5 repeats".
-fn counted(count: usize, noun: &str) -> String {
+pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

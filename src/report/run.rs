@@ -81,13 +81,16 @@ fn subtitle(results: &Results) -> String {
 
 /// A run's scores, these figures, its provenance and its config, without a heading.
 pub fn run_section(results: &Results, figures: Vec<Block>) -> Section {
-    let config = &results.record.config;
-    // TOML has no null and no integer above 2⁶³.
-    let text = toml::to_string(config).unwrap_or_else(|_| format!("{config:#}"));
     let mut blocks = vec![Block::Text(subtitle(results)), Block::Table(scores(results))];
     blocks.extend(figures);
-    blocks.extend([provenance(results), Block::Listing { summary: "Config".to_owned(), text }]);
+    blocks.extend([provenance(results), config_listing("Config", &results.record.config)]);
     Section { heading: String::new(), blocks }
+}
+
+pub(super) fn config_listing(summary: &str, config: &serde_json::Value) -> Block {
+    // TOML has no null and no integer above 2⁶³.
+    let text = toml::to_string(config).unwrap_or_else(|_| format!("{config:#}"));
+    Block::Listing { summary: summary.to_owned(), text }
 }
 
 fn provenance(results: &Results) -> Block {

@@ -22,9 +22,7 @@ pub fn scores(results: &Results) -> Table {
         table.columns.push(heading.to_owned());
         table.rows.iter_mut().enumerate().for_each(|(index, row)| row.push(cell(index)));
     };
-    let suboptimality = |value: f64| {
-        if at_floor(value, floor) { format!("≤{floor:e}") } else { format!("{value:.2e}") }
-    };
+    let suboptimality = |value| suboptimality(value, floor);
 
     column("algorithm", &|index| algorithms[index].label.clone());
     column("step size", &|index| {
@@ -101,7 +99,11 @@ fn at_floor(value: f64, floor: f64) -> bool {
     value.abs() <= floor * (1.0 + 1e-6)
 }
 
-fn median(quartiles: Option<Quartiles>, format: impl Fn(f64) -> String) -> String {
+pub(super) fn suboptimality(value: f64, floor: f64) -> String {
+    if at_floor(value, floor) { format!("≤{floor:e}") } else { format!("{value:.2e}") }
+}
+
+pub(super) fn median(quartiles: Option<Quartiles>, format: impl Fn(f64) -> String) -> String {
     match quartiles.map(|quartiles| quartiles.median) {
         None => MISSING.to_owned(),
         Some(median) if median.is_finite() => format(median),

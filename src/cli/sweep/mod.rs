@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use strsaga::experiment::config::Document;
-use strsaga::experiment::results::{self, Staging};
-use strsaga::experiment::sweep::{self, Outcome, Shard, Sweep as Grid, Table};
+use strsaga::experiment::results::{self, Results, Staging};
+use strsaga::experiment::sweep::{self, Drawer, Outcome, Shard, Sweep as Grid, Table};
+use strsaga::report;
 
 use super::console::Progress;
 use super::options::Options;
@@ -79,10 +80,11 @@ impl Sweep {
     }
 
     fn visit(&self, grid: &Grid, out: &Path, only_survey: bool) -> Outcome {
+        let draw: &Drawer = &|results: &Results, dir| Ok(report::draw_run(results, dir).map(drop)?);
         let (bar, download) = (Progress::of_work("Sweeping"), Progress::of_bytes("Downloading"));
         let options = sweep::Options {
             shard: self.shard.unwrap_or(Shard::WHOLE),
-            draw: None,
+            draw: (!self.options.no_plots).then_some(draw),
             progress: &|share| bar.set_share(share),
             on_download: &|done, total| download.set_bytes(done, total),
         };
@@ -94,6 +96,7 @@ impl Sweep {
         if drawn && sweep::load(out).is_ok_and(|saved| saved == *table) {
             return Ok(());
         }
-        saving::save(|| sweep::stage(table, out))
+        let draw = |dir: &Path| report::draw_sweep(table, dir);
+        saving::save(|| sweep::stage(table, out), (!self.options.no_plots).then_some(draw))
     }
 }

@@ -7,6 +7,7 @@ use indicatif::{HumanBytes, HumanCount};
 use serde_json::{Value, json};
 use strsaga::experiment::check::{Verdict, judge};
 use strsaga::experiment::sweep::{Cell, CellError, Outcome, Sweep as Grid};
+use strsaga::report;
 
 use crate::cli::{Failure, caveats, console};
 
@@ -69,7 +70,8 @@ pub fn conclude(grid: &Grid, outcome: &Outcome, out: &Path, json: bool) -> Resul
         }))?;
     } else if !cells.is_empty() {
         console::print(format_args!(
-            "Cells: {} run now, {} found finished. Results are in {}",
+            "{}\nCells: {} run now, {} found finished. Results are in {}",
+            report::sweep_scores(&outcome.table),
             outcome.computed,
             cells.len() - outcome.computed,
             out.display()

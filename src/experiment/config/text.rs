@@ -36,8 +36,6 @@ pub(super) fn excerpt(text: &str) -> String {
 /// The choice that is spelled most like `word`.
 pub(super) fn nearest<'a>(word: &str, choices: &[&'a str]) -> Option<&'a str> {
     let word = excerpt(word).to_lowercase();
-    let likeness = |choice: &str| {
-        strsim::normalized_damerau_levenshtein(&word, choice) + strsim::jaro_winkler(&word, choice)
-    };
+    let likeness = |choice: &str| strsim::normalized_damerau_levenshtein(&word, choice);
     choices.iter().copied().max_by(|one, other| likeness(one).total_cmp(&likeness(other)))
 }

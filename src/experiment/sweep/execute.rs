@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
 use super::grid::Slot;
+use super::store::CELLS;
 use super::{Cell, CellError, Outcome, Pending, Shard, Sweep, Table};
 use crate::data::{self, Dataset};
 use crate::experiment::job::PROGRAM_VERSION;
@@ -199,7 +200,7 @@ impl<'a> Batch<'a> {
         let digest = hex::encode(&Sha256::digest(job.identity().to_string())[..8]);
         let harmless = |letter: char| if letter.is_ascii_alphanumeric() { letter } else { '-' };
         let data: String = self.data.description.name.chars().take(32).map(harmless).collect();
-        let folder = format!("cells/{data}-rho{}-{digest}", job.setting().budget);
+        let folder = format!("{CELLS}/{data}-rho{}-{digest}", job.setting().budget);
         Ok((job, folder))
     }
 

@@ -17,7 +17,7 @@ pub use execute::{Drawer, Options};
 pub use grid::Sweep;
 pub use outcome::{CellError, Outcome, Pending};
 pub use shard::{Shard, ShardError};
-pub use store::{find_sweeps, load, save, stage};
+pub use store::{find_sweeps, is_cell_of, load, save, stage};
 pub use table::{Axis, Cell, Table};
 
 use super::config::{ConfigError, Document};

@@ -16,6 +16,8 @@ use crate::experiment::results::{
     AlgorithmRecord, FORMAT_VERSION, FolderError, Quartiles, Scorecard, Staging,
 };
 
+pub(super) const CELLS: &str = "cells";
+
 const MEASURES: [&str; 5] =
     ["late_suboptimality", "final_suboptimality", "test_loss", "test_error", "sample_ratio"];
 const DETAILS: [&str; 7] =
@@ -70,6 +72,11 @@ pub fn load(dir: &Path) -> Result<Table, FolderError> {
 /// Every sweep folder at or below `dir`, in order of name.
 pub fn find_sweeps(dir: &Path) -> Result<Vec<PathBuf>, FolderError> {
     find_folders_with(SWEEP_RECORD, dir)
+}
+
+/// Whether the folder `run` holds a cell of the sweep in `dir`, or of an earlier grid there.
+pub fn is_cell_of(dir: &Path, run: &Path) -> bool {
+    run.starts_with(dir.join(CELLS))
 }
 
 fn header(table: &Table) -> Vec<String> {
