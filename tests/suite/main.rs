@@ -1,6 +1,8 @@
 //! All integration tests, in one binary so that they link once.
 mod algorithms;
+mod arrival;
 mod data;
+mod experiment;
 mod model;
 mod real_data;
 mod runner;

@@ -1,0 +1,115 @@
+//! What is saved comes back, and nothing else in the folder is lost.
+
+use std::path::Path;
+
+use strsaga::experiment::config::Config;
+use strsaga::experiment::results::{self, FolderError, Results};
+use strsaga::experiment::{self, sweep};
+
+use super::workspace::{Workspace, assert_says, rows};
+
+fn saved(workspace: &Workspace) -> Results {
+    let results = experiment::run(&Config::read(&workspace.path("job.toml")).unwrap()).unwrap();
+    assert_eq!(results::save(&results, &workspace.path("out")).unwrap(), None);
+    results
+}
+
+#[test]
+fn a_run_reads_back_exactly() {
+    let workspace = Workspace::new("algorithms.'a, \"b\" <c>' = { kind = 'sgd', step_size = 1e9 }");
+    let results = saved(&workspace);
+    assert_eq!(results::load(&workspace.path("out")).unwrap(), results);
+
+    let mut summary = csv::Reader::from_path(workspace.path("out/summary.csv")).unwrap();
+    let column = summary.headers().unwrap().iter().position(|name| name == "suboptimality");
+    let last_tick = summary.records().nth(9 * 3).unwrap().unwrap();
+    let mut finals = [0, 1, 2].map(|repeat| results.row(repeat, 10, 0).suboptimality.unwrap());
+    finals.sort_by(f64::total_cmp);
+    assert_eq!(last_tick[column.unwrap()].parse(), Ok(finals[1]));
+}
+
+#[test]
+fn stored_results_of_format_1_still_open() {
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/sweep-format-1");
+    let table = sweep::load(&stored).unwrap();
+    assert_eq!(table.axes[0].values, ["1", "2"]);
+    assert_eq!(results::find_runs(&stored).unwrap().len(), 2);
+    for cell in &table.cells {
+        let run = results::load(&stored.join(&cell.folder)).unwrap();
+        assert_eq!((run.curves.len(), &run.record.setting), (12, &cell.setting));
+        let last = |cards: &[results::Scorecard]| cards[0].final_suboptimality.unwrap();
+        assert_eq!(last(&run.scorecards()), last(&cell.scorecards));
+    }
+}
+
+#[test]
+fn damaged_and_newer_results_are_refused() {
+    let workspace = Workspace::new("");
+    saved(&workspace);
+    let curves = workspace.read("out/curves.csv");
+    let mut lines: Vec<&str> = curves.lines().collect();
+    lines.swap(1, 2);
+    for damaged in [lines.join("\n"), lines[..20].join("\n"), curves.replace("ok", "fine")] {
+        workspace.write("out/curves.csv", damaged);
+        assert!(matches!(results::load(&workspace.path("out")), Err(FolderError::Damaged { .. })));
+    }
+    workspace.write("out/run.json", r#"{"format_version": 2}"#);
+    let error = results::load(&workspace.path("out")).unwrap_err().to_string();
+    assert_says(&error, &["format version 2", "upgrade"]);
+}
+
+#[test]
+fn a_rerun_replaces_its_own_results_and_all_their_figures() {
+    let workspace = Workspace::new("");
+    workspace.expect(0, "run job.toml --out out --no-plots");
+    workspace.write("out/notes.txt", "mine");
+    let before = workspace.files("out");
+    workspace.expect(0, "run job.toml --out out");
+    workspace.expect(0, "plot out --repeat 2");
+    workspace.expect(0, "run job.toml --out out --no-plots");
+    assert_eq!(workspace.files("out"), before);
+}
+
+#[test]
+fn a_users_own_figure_outlives_a_rerun() {
+    let workspace = Workspace::new("");
+    workspace.expect(0, "run job.toml --out out --no-plots");
+    workspace.write("out/suboptimality.png", "mine");
+    workspace.expect(0, "run job.toml --out out --no-plots");
+    assert_eq!(workspace.read("out/suboptimality.png"), "mine");
+    workspace.expect(0, "run job.toml --out out");
+    assert_eq!(workspace.read("out/earlier-1/suboptimality.png"), "mine");
+    assert!(!workspace.path("out/earlier-1/curves.csv").exists());
+}
+
+#[test]
+fn other_results_are_set_aside() {
+    let workspace = Workspace::new("");
+    workspace.write("out/summary.csv", "someone else's");
+    workspace.expect(0, "run job.toml --out out");
+    assert_eq!(workspace.read("out/earlier-1/summary.csv"), "someone else's");
+
+    let first = workspace.read("out/curves.csv");
+    let printed = workspace.expect(0, "run job.toml --out out --no-plots --set seed=1");
+    assert_says(&printed.err, &["earlier-2"]);
+    assert_eq!(workspace.read("out/earlier-2/curves.csv"), first);
+    assert!(workspace.path("out/earlier-2/suboptimality.png").exists());
+    assert!(!workspace.path("out/suboptimality.png").exists());
+
+    let second = workspace.read("out/curves.csv");
+    workspace.write("rows.svm", rows(2));
+    workspace.expect(0, "run job.toml --out out --no-plots --set seed=1");
+    assert_eq!(workspace.read("out/earlier-3/curves.csv"), second);
+}
+
+#[test]
+fn an_edited_trace_is_another_experiment() {
+    let workspace = Workspace::new("");
+    for trace in ["10\n30", "30\n10"] {
+        workspace.write("counts", trace);
+        let sets = "--set arrivals.kind=trace --set arrivals.path=counts";
+        workspace.expect(0, &format!("run job.toml --out out --no-plots {sets}"));
+    }
+    let first_count = |dir| results::load(&workspace.path(dir)).unwrap().curves[0].arrived;
+    assert_eq!((first_count("out/earlier-1"), first_count("out")), (10, 30));
+}

@@ -1,0 +1,173 @@
+//! `strsaga run` and `init`, through the real binary.
+
+use std::fs::File;
+use std::process::Command;
+
+use super::workspace::{Workspace, assert_says, printed};
+
+#[test]
+fn every_template_is_valid_and_the_starter_runs() {
+    let workspace = Workspace::new("");
+    for (template, command) in [("poisson", "run"), ("bounded", "run"), ("sweep", "sweep")] {
+        workspace.expect(0, &format!("init {template}.toml --template {template}"));
+        workspace.expect(0, &format!("{command} {template}.toml --dry-run"));
+    }
+    workspace.expect(0, "init");
+    let printed = workspace.expect(0, "run experiment.toml --set repeats=1 --set budget.ratio=1");
+    assert_says(&printed.err, &["synthetic"]);
+    assert_says(&printed.out, &["strsaga", "dynasaga", "sgd", "ssvrg", "tuned", "experiment"]);
+    for file in ["curves.csv", "summary.csv", "run.json", "suboptimality.png", "test-loss.svg"] {
+        assert!(workspace.path("results/experiment").join(file).exists(), "{file}");
+    }
+    let mine = workspace.read("job.toml");
+    assert_says(&workspace.expect(2, "init job.toml").err, &["already exists"]);
+    assert_eq!(workspace.read("job.toml"), mine);
+}
+
+#[test]
+fn results_do_not_depend_on_threads_or_on_other_algorithms() {
+    let workspace = Workspace::new("[algorithms.dynasaga]");
+    workspace.expect(0, "run job.toml --no-plots --out one --jobs 1");
+    workspace.expect(0, "run job.toml --no-plots --out five --jobs 5");
+    assert_eq!(workspace.files("one"), workspace.files("five"));
+
+    workspace.expect(0, "run job.toml --no-plots --out more --set algorithms.ssvrg={}");
+    let (more, one) = (workspace.read("more/curves.csv"), workspace.read("one/curves.csv"));
+    assert!(more.lines().filter(|line| !line.contains("ssvrg")).eq(one.lines()));
+    assert!(one.starts_with(
+        "repeat,time,algorithm,arrived,sample_size,gradients,risk,optimum,optimum_gap,\
+         suboptimality,test_loss,test_error,status\n0,1,strsaga,"
+    ));
+}
+
+#[test]
+fn data_can_come_from_standard_input() {
+    let workspace = Workspace::new("");
+    workspace.expect(0, "run job.toml --no-plots --out file");
+    let mut command = workspace.command("run job.toml --no-plots --out piped --set data.path=-");
+    printed(0, command.stdin(File::open(workspace.path("rows.svm")).unwrap()).output().unwrap());
+    assert_eq!(workspace.read("piped/curves.csv"), workspace.read("file/curves.csv"));
+}
+
+#[test]
+fn a_dry_run_prints_a_valid_config_and_writes_nothing() {
+    let workspace = Workspace::new("");
+    let plan = workspace.expect(0, "run job.toml --dry-run").out;
+    // 3 repeats of 10 ticks, 2 algorithms, ρ = 36.
+    assert_says(&plan, &["l2 = 0.01", "test_fraction = 0.1", "2,160 gradient", "of memory"]);
+    workspace.write("resolved.toml", &plan);
+    assert_eq!(workspace.expect(0, "run resolved.toml --dry-run").out, plan);
+    assert!(!workspace.path("results").exists());
+}
+
+#[test]
+fn divergence_is_a_result_with_one_warning() {
+    let workspace = Workspace::new("");
+    let printed = workspace.expect(0, "run job.toml --set algorithms.sgd.step_size=1e9");
+    assert_eq!(printed.err.matches("warning").count(), 1);
+    assert_says(&printed.err, &["sgd diverged in 3 of 3 repeats", "algorithms.sgd.step_size"]);
+}
+
+#[test]
+fn a_reference_without_a_certificate_gets_one_warning() {
+    let workspace = Workspace::new("");
+    let rating = |index: usize| format!("{},{},{}\n", index % 17, index % 23, index % 5 + 1);
+    workspace.write("ratings.csv", (0..300).map(rating).collect::<String>());
+    let sets = "--set data.path=ratings.csv --set model.loss=factorization";
+    let printed = workspace.expect(0, &format!("run job.toml --no-plots {sets}"));
+    assert_eq!(printed.err.matches("warning: the optimum is not certified").count(), 1);
+}
+
+#[test]
+fn checks_decide_the_exit_status() {
+    let workspace = Workspace::new("");
+    let run = |check: &str| format!("run job.toml --no-plots --set 'check=[{{ {check} }}]'");
+    let cards = &workspace.json(0, "run job.toml --no-plots")["algorithms"];
+    let [ours, rival] =
+        [0, 1].map(|at| cards[at]["late_suboptimality"]["median"].as_f64().unwrap());
+    for (status, margin) in [(0, 1.001), (1, 0.999)] {
+        let absolute = format!(r#"algorithm = "strsaga", at_most = {}"#, ours * margin);
+        let verdict = &workspace.json(status, &run(&absolute))["checks"][0];
+        assert_eq!(verdict["passed"], status == 0);
+        let ratio = ours / rival * margin;
+        let relative = format!(r#"algorithm = "strsaga", versus = "sgd", at_most = {ratio}"#);
+        let complaint = workspace.expect(status, &run(&relative)).err;
+        assert_eq!(
+            [ours, rival].map(|it| complaint.contains(&format!("{it:.3e}"))),
+            [status == 1; 2]
+        );
+    }
+    for label in ["strsaga", "sgd"] {
+        let lax = run(r#"algorithm = "strsaga", versus = "sgd", at_most = 1e30"#);
+        let printed = workspace.expect(1, &format!("{lax} --set algorithms.{label}.step_size=1e9"));
+        assert_says(&printed.err, &[&format!("{label} (diverged)")]);
+    }
+}
+
+#[test]
+fn what_cannot_work_is_refused_before_it_starts() {
+    let workspace = Workspace::new("");
+    for (status, arguments, cause) in [
+        (2, "missing.toml", "cannot read missing.toml"),
+        (2, "rows.svm", "rows.svm, line 1"),
+        (2, "job.toml --set data.path=missing", "missing"),
+        (2, "job.toml --set budget.rho=1e12 --set repeats=1000", "the limit is 1e15"),
+        (2, "job.toml --set arrivals.ticks=1e6 --set repeats=1e4 --set budget.rho=1", "of memory"),
+        (3, "job.toml --set budget.rho=1e12 --out rows.svm/out", "cannot write rows.svm/out"),
+    ] {
+        assert_says(&workspace.expect(status, &format!("run {arguments}")).err, &[cause]);
+    }
+    assert!(!workspace.path("results").exists());
+}
+
+#[test]
+fn a_closed_pipe_changes_neither_files_nor_status() {
+    let workspace = Workspace::new("check = [{ algorithm = 'sgd', at_most = 0 }]");
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut command = workspace.command("run job.toml --no-plots");
+    let status = command.stdout(writer.try_clone().unwrap()).stderr(writer).status().unwrap();
+    assert_eq!(status.code(), Some(1));
+    assert!(workspace.path("results/job/curves.csv").exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_failed_write_leaves_the_earlier_results() {
+    let workspace = Workspace::new("");
+    workspace.expect(0, "run job.toml");
+    let before = workspace.files("results");
+    let script = "trap '' XFSZ; ulimit -f 8; exec \"$0\" run job.toml --set seed=1";
+    let mut command = Command::new("sh");
+    command.args(["-c", script, env!("CARGO_BIN_EXE_strsaga")]).current_dir(workspace.path(""));
+    assert_says(&printed(3, command.output().unwrap()).err, &["cannot write", "curves.csv"]);
+    assert_eq!(workspace.files("results"), before);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_leaves_the_earlier_results() {
+    use std::io::{BufRead, BufReader};
+    let workspace = Workspace::new("");
+    workspace.expect(0, "run job.toml --no-plots");
+    let before = workspace.files("results");
+    let mut endless = workspace.command("run job.toml --set budget.rho=1e9");
+    let mut child = endless.stderr(std::process::Stdio::piped()).spawn().unwrap();
+    BufReader::new(child.stderr.take().unwrap()).read_line(&mut String::new()).unwrap();
+    // Not SIGINT, which a test started in the background would ignore.
+    Command::new("sh").args(["-c", &format!("kill -TERM {}", child.id())]).status().unwrap();
+    assert!(!child.wait().unwrap().success());
+    assert_eq!(workspace.files("results"), before);
+}
+
+#[test]
+fn the_schema_completions_and_man_page_are_generated() {
+    let workspace = Workspace::new("");
+    let schema: serde_json::Value =
+        serde_json::from_str(&workspace.expect(0, "schema").out).unwrap();
+    assert_eq!(schema["properties"]["model"]["properties"]["rank"]["maximum"], 1000);
+    assert_says(&workspace.expect(0, "completions bash").out, &["--dry-run"]);
+    assert_says(&workspace.expect(0, "man").out, &[".TH strsaga"]);
+    workspace.expect(0, "man --out man");
+    assert_says(&workspace.read("man/strsaga-sweep.1"), &["shard"]);
+}
