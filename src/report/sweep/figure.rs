@@ -6,13 +6,15 @@ use std::path::Path;
 use super::{Measure, algorithms, scorecard, uncertified};
 use crate::experiment::results::AlgorithmRecord;
 use crate::experiment::sweep::{self, Cell};
-use crate::report::chart::{Axis, Figure, Line, Markers, Panel, Point, Scale};
+use crate::report::chart::{Axis, Dash, Figure, Line, Markers, Panel, Point, Scale, Style};
 use crate::report::{algorithm_line, counted, short_number};
 
 const MAX_PANELS: usize = 24;
 const MAX_COLUMNS: usize = 4;
 /// The share of the axis between neighbours that are drawn side by side.
 const DODGE: f64 = 0.03;
+/// The share of a category's place that its markers spread over.
+const CATEGORY_WIDTH: f64 = 0.6;
 const MAX_LABELLED_VALUES: usize = 7;
 
 /// The figure of `measure` against `sweep.axes[axis]`, unless no cell has that measure.
@@ -27,11 +29,19 @@ pub fn sweep_figure(sweep: &sweep::Table, axis: usize, measure: Measure) -> Opti
     let algorithms = algorithms(sweep);
     let panel = |cells: &Vec<(usize, &Cell)>| {
         let line = |index: usize| {
-            // Tuned steps come from one short list, so lines would often hide each other.
             let from_middle = index as f64 - (algorithms.len() - 1) as f64 / 2.0;
-            let dodge = if measure == Measure::StepSize { DODGE * from_middle } else { 0.0 };
-            let xs = shifted(&xs, &x_axis.scale, dodge);
-            line(&algorithms, index, measure, &xs, cells)
+            let places = match &x_axis.scale {
+                Scale::Categories(_) => {
+                    let offset = CATEGORY_WIDTH * from_middle / algorithms.len() as f64;
+                    xs.iter().map(|x| x + offset).collect()
+                }
+                // Tuned steps come from one short list, so lines would often hide each other.
+                scale if measure == Measure::StepSize => shifted(&xs, scale, DODGE * from_middle),
+                _ => xs.clone(),
+            };
+            let line = line(&algorithms, index, measure, &places, cells)?;
+            let ordered = !matches!(x_axis.scale, Scale::Categories(_));
+            Some(if ordered { line } else { Line { style: unjoined(line.style), ..line } })
         };
         Panel {
             title: facet_title(sweep, axis, cells[0].1),
@@ -89,6 +99,13 @@ fn line(
     points.iter().find(|point| !point.y.is_nan())?;
     let note = if hidden_divergence { "diverged in some repeats" } else { "" }.into();
     Some(Line { note, markers: Markers::All, ..algorithm_line(algorithms, index, points) })
+}
+
+/// Markers and whiskers only. Variants that differed by dash then differ by shade.
+fn unjoined(style: Style) -> Style {
+    let dashes = [Dash::Solid, Dash::Dashed, Dash::Dotted, Dash::Long];
+    let shade = dashes.iter().position(|&dash| dash == style.dash).unwrap_or(0);
+    Style { dash: Dash::Blank, ..style.variant(shade * dashes.len()) }
 }
 
 /// The places moved sideways by a share of their range.
