@@ -62,7 +62,9 @@ impl Sweep {
             if !self.wait {
                 return summary::require_no_failures(&grid, &outcome);
             }
+            let finished_before = outcome.table.cells.len();
             outcome = self.visit(&grid, &out, true);
+            outcome.computed = outcome.table.cells.len().saturating_sub(finished_before);
         }
         let collected = self.shard.is_none() && !outcome.table.cells.is_empty();
         if collected {
