@@ -15,10 +15,6 @@ pub(super) type Bytes = Box<dyn Read + Send>;
 
 /// As in a gz file inside a zip archive that a browser compressed again.
 const MAX_LAYERS: usize = 3;
-/// More threads than this wait for bzip2's sequential part.
-const MAX_BZIP2_THREADS: u64 = 8;
-/// Under `ulimit -v`, each thread's heap counts in full, however little of it is used.
-const BYTES_PER_BZIP2_THREAD: u64 = 512 << 20;
 
 #[derive(Clone, Copy)]
 enum Packing {
@@ -80,10 +76,7 @@ impl Input {
             bytes = match packing {
                 None => return Ok(Box::new(DecodeReaderBytes::new(whole))),
                 Some(Packing::Gzip) => Box::new(flate2::read::MultiGzDecoder::new(whole)),
-                Some(Packing::Bzip2) => Box::new(match bzip2_threads() {
-                    0 | 1 => mibz2::BzReader::new(whole),
-                    threads => mibz2::BzReader::parallel(whole, threads),
-                }),
+                Some(Packing::Bzip2) => Box::new(bzip2::read::MultiBzDecoder::new(whole)),
                 Some(Packing::Xz) => {
                     // A header may ask for a dictionary of up to 4 GiB. It gets half the memory at most.
                     let kibibytes = u32::try_from(available_memory() >> 11).unwrap_or(u32::MAX);
@@ -97,11 +90,6 @@ impl Input {
         }
         Err(Problem::NotText)
     }
-}
-
-fn bzip2_threads() -> usize {
-    let affordable = (available_memory() / BYTES_PER_BZIP2_THREAD).min(MAX_BZIP2_THREADS);
-    rayon::current_num_threads().min(affordable as usize)
 }
 
 /// Reads no further than a signature could go, because a live pipe may have no more to give yet.
