@@ -61,7 +61,10 @@ fn stack(main: Panel, strips: &[Panel]) -> Vec<Row> {
 /// The data and the budget, such as "a9a, ρ/λ = 5".
 pub fn run_title(results: &Results) -> String {
     let (data, setting) = (&results.record.data, &results.record.setting);
-    let ratio = setting.budget as f64 / setting.rate;
+    let actual = setting.budget as f64 / setting.rate;
+    // ρ is rounded, so a config's ratio of 1 can come to 0.998.
+    let asked = results.record.config["budget"]["ratio"].as_f64();
+    let ratio = asked.filter(|asked| (actual / asked - 1.0).abs() < 0.02).unwrap_or(actual);
     if ratio.is_finite() {
         format!("{}, ρ/λ = {}", data.name, short_number(ratio))
     } else {

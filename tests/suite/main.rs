@@ -5,5 +5,6 @@ mod data;
 mod experiment;
 mod model;
 mod real_data;
+mod report;
 mod runner;
 mod samples;

@@ -127,7 +127,7 @@ impl Drawing {
         }));
         encoder.set_color(png::ColorType::Rgba);
         encoder.set_compression(png::Compression::Fast);
-        encoder.set_filter(png::FilterType::Up);
+        encoder.set_filter(png::FilterType::Paeth);
         encoder.add_text_chunk("Comment".to_owned(), SIGNATURE.to_owned())?;
         let mut writer = encoder.write_header()?;
         writer.write_image_data(pixmap.data())?;

@@ -109,7 +109,7 @@ struct Frame<'a> {
 
 impl<'a> Frame<'a> {
     fn new(panel: &'a Panel, height: i32) -> Self {
-        let y = Ruler::vertical(panel, (height / (22 * POINT)) as usize);
+        let y = Ruler::vertical(panel, (height / (22 * POINT)).max(4) as usize);
         let y_label = Font::BODY.wrap(&panel.y.label, height + 2 * GAP);
         let [x_label, title, notes] = Default::default();
         Self { panel, x: y.clone(), y, y_label, x_label, upright: false, title, notes }

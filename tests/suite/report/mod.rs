@@ -1,0 +1,96 @@
+//! Figures, tables and reports, from made-up results.
+
+mod chart;
+mod command;
+mod curves;
+mod scores;
+
+use std::path::Path;
+
+use strsaga::algorithm::Kind;
+use strsaga::data::Description;
+use strsaga::experiment::results::{
+    AlgorithmRecord, CurveRow, FORMAT_VERSION, Reference, Results, RunRecord, Setting, Status,
+};
+
+const TOLERANCE: f64 = 1e-10;
+/// Alternating least squares, which has no certificate.
+const ALS: Reference = Reference { certified: false, tolerance: TOLERANCE, largest_gap: None };
+
+/// The paper's four algorithms, with a suboptimality for each (repeat, time, algorithm).
+/// Infinity stands for divergence, and NaN for a tick before the first arrival.
+fn results(repeats: usize, ticks: usize, value: impl Fn(usize, usize, usize) -> f64) -> Results {
+    let algorithms = Kind::PAPER.map(|kind| AlgorithmRecord {
+        label: kind.name().to_owned(),
+        kind: Some(kind),
+        step_size: 0.01,
+        tuned: kind != Kind::Sgd,
+    });
+    let mut curves = Vec::new();
+    for repeat in 0..repeats {
+        for time in 1..=ticks {
+            for (index, algorithm) in algorithms.iter().enumerate() {
+                let value = value(repeat, time, index);
+                let measured = value.is_finite().then_some(value);
+                let arrived = if value.is_nan() { 0 } else { 40 * time.div_ceil(4) };
+                curves.push(CurveRow {
+                    repeat,
+                    time,
+                    algorithm: algorithm.label.as_str().into(),
+                    arrived,
+                    sample_size: arrived / 2,
+                    gradients: 50 * time as u64,
+                    risk: measured.map(|value| 0.3 + value),
+                    optimum: measured.map(|_| 0.3),
+                    optimum_gap: measured.map(|_| TOLERANCE),
+                    suboptimality: measured,
+                    test_loss: measured.map(|value| 0.32 + value),
+                    test_error: measured.map(|_| 0.15),
+                    status: if value.is_infinite() { Status::Diverged } else { Status::Ok },
+                });
+            }
+        }
+    }
+    let record = RunRecord {
+        format_version: FORMAT_VERSION,
+        program_version: "0.1.0".to_owned(),
+        config: serde_json::json!({ "seed": 1 }),
+        data: Description { name: "synthetic".to_owned(), ..Description::default() },
+        setting: Setting {
+            loss: "logistic".to_owned(),
+            l2: 1e-3,
+            arrivals: "skewed arrivals (M = 4λ)".to_owned(),
+            rate: 10.0,
+            budget: 50,
+            ticks,
+            repeats,
+            training_rows: 10 * ticks,
+            test_rows: 100,
+        },
+        algorithms: algorithms.into(),
+        reference: Reference {
+            certified: true,
+            tolerance: TOLERANCE,
+            largest_gap: Some(TOLERANCE),
+        },
+        seconds: Default::default(),
+    };
+    Results { record, curves }
+}
+
+fn decaying(repeat: usize, time: usize, algorithm: usize) -> f64 {
+    [2e-2, 1e-2, 8e-2, 0.3][algorithm] * (1.0 + 0.2 * repeat as f64) / time as f64
+}
+
+/// SGD grows a hundredfold in each tick, and diverges at tick 20.
+fn exploding(repeat: usize, time: usize, algorithm: usize) -> f64 {
+    match (algorithm, time) {
+        (2, 20..) => f64::INFINITY,
+        (2, _) => 1e-3 * 100_f64.powi(time as i32),
+        _ => decaying(repeat, time, algorithm),
+    }
+}
+
+fn read(folder: &Path, name: &str) -> String {
+    std::fs::read_to_string(folder.join(name)).unwrap()
+}
