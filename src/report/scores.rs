@@ -34,7 +34,10 @@ pub fn scores(results: &Results) -> Table {
     if let Some(yardstick) =
         dynasagas.min_by_key(|&at| algorithms[at].label != Kind::Dynasaga.name())
     {
-        let late = |index: usize| scores[index].late_suboptimality.map(|late| late.median);
+        let late = |index: usize| {
+            let score = scores[index].late_suboptimality.map(|late| late.median);
+            score.filter(|_| !beats_reference_late(results, index))
+        };
         let heading = format!("ratio to\n{}", algorithms[yardstick].label);
         column(&heading, &|index| ratio(late(index), late(yardstick), floor));
     }
@@ -53,6 +56,14 @@ pub fn scores(results: &Results) -> Table {
         column("diverged\nrepeats", &diverged);
     }
     Table { notes: notes(results), ..table }
+}
+
+/// Then the late score, and any ratio with it, mostly reflects the tolerance.
+fn beats_reference_late(results: &Results, algorithm: usize) -> bool {
+    let record = &results.record;
+    (0..record.setting.repeats)
+        .flat_map(|repeat| results.late_rows(repeat, algorithm))
+        .any(|row| row.suboptimality.is_some_and(|value| value < -record.reference.tolerance))
 }
 
 fn notes(results: &Results) -> Vec<String> {

@@ -126,7 +126,11 @@ impl Results {
         }
     }
 
-    fn late_rows(&self, repeat: usize, algorithm: usize) -> impl Iterator<Item = &CurveRow> {
+    pub(crate) fn late_rows(
+        &self,
+        repeat: usize,
+        algorithm: usize,
+    ) -> impl Iterator<Item = &CurveRow> {
         let ticks = self.record.setting.ticks;
         (ticks / 2 + 1..=ticks).map(move |time| self.row(repeat, time, algorithm))
     }

@@ -129,8 +129,8 @@ impl Plot<'_, '_> {
         let (left, right) = (self.spot((0.0, y)), self.spot((1.0, y)));
         stroke(self.page, vec![left, right], Style::NEUTRAL.variant(1), THIN_WIDTH)?;
         let label = Font::SMALL.wrap(&rule.label, self.width() - 6 * POINT);
-        let style = Font::SMALL.style(FAINT_INK, HPos::Right, VPos::Top);
-        self.page.draw_text(&label, &style, (right.0 - 3 * POINT, right.1 + 2 * POINT))
+        let style = Font::SMALL.style(FAINT_INK, HPos::Left, VPos::Top);
+        self.page.draw_text(&label, &style, (left.0 + 3 * POINT, left.1 + 2 * POINT))
     }
 
     fn line(&self, line: &Line) -> Drawn {

@@ -139,7 +139,7 @@ impl Ranged for Ruler {
     type ValueType = f64;
 
     fn map(&self, position: &f64, (start, end): (i32, i32)) -> i32 {
-        start + (position * f64::from(end - start)).round() as i32
+        start + (position.clamp(0.0, 1.0) * f64::from(end - start)).round() as i32
     }
 
     fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {

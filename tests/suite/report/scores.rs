@@ -34,6 +34,7 @@ fn a_beaten_reference_is_labelled_and_shown() {
     let mut results = results(2, 4, |_, _, algorithm| if algorithm == 0 { -0.02 } else { 0.1 });
     results.record.reference = ALS;
     results.record.setting.loss = "factorization".to_owned();
+    assert_eq!([0, 2].map(|row| scores(&results).rows[row][3].clone()), ["–", "1"]);
     let table = score_table(&results);
     for words in ["RMSE", "uncertified", "-2.00e-2", "strsaga got below the reference in 2 of 2"] {
         assert!(table.contains(words), "{table}");
