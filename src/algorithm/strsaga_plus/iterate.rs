@@ -17,9 +17,8 @@ const FORGETTING: f64 = 6.0;
 /// Sets the unit of the step size, so that 1 suits most data.
 const STEP_UNIT: f64 = 6.0;
 
-/// All that a revisit needs of one feature, in half a cache line.
+/// All that a revisit needs of one feature.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-#[repr(C, align(32))]
 struct Cell {
     /// w.
     weight: f64,
@@ -28,17 +27,16 @@ struct Cell {
     /// G = Σαx over T.
     stored_sum: f64,
     /// η, as it was last computed.
-    step: f32,
+    step: f64,
     /// One over the number of rows that had the feature then.
-    share: f32,
+    share: f64,
 }
 
 impl Cell {
     #[inline(always)]
     fn renew(&mut self, feature: &Feature, sample: Sample) {
-        let step = 1.0 / (sample.penalty + sample.firmness * feature.stiffness(sample.size));
-        self.step = (step as f32).min(f32::MAX);
-        self.share = 1.0 / feature.count as f32;
+        self.step = 1.0 / (sample.penalty + sample.firmness * feature.stiffness(sample.size));
+        self.share = 1.0 / f64::from(feature.count);
     }
 }
 
@@ -120,6 +118,23 @@ impl Iterate {
         }
     }
 
+    /// Adds up the sums over T afresh, which rids them of all traces of retired points: an outlier
+    /// leaves both its share of the statistics and a rounding error in G.
+    pub fn recount(&mut self, sample: RowsView, stored: &[f64]) {
+        for (column, _) in sample.iter().flat_map(Row::entries) {
+            self.cells[column].stored_sum = 0.0;
+            self.features[column] = Feature::default();
+        }
+        for (row, &stored) in sample.iter().zip(stored) {
+            let row_curvature = curvature_between(self.model.loss, stored, stored);
+            for (column, value) in row.entries() {
+                self.cells[column].stored_sum += stored * value;
+                self.features[column].admit(value);
+                self.features[column].curvature += row_curvature * value * value;
+            }
+        }
+    }
+
     /// Keeps the inflation finite, given the rows of T. It acts once in dozens of passes.
     #[inline(always)]
     pub fn deflate_if_due(&mut self, sample: RowsView) {
@@ -150,8 +165,8 @@ impl Iterate {
         let (loss, inflation, sample) = (self.model.loss, self.inflation, self.sample());
         let (step_share, pull_share) = if FIRST { (FIRST_STEP, FIRST_PULL) } else { (1.0, 1.0) };
         // A rare feature's step may date from a much smaller sample.
-        let longest = (1.0 / sample.penalty) as f32;
-        let step = |cell: &Cell| f64::from(if cell.step < longest { cell.step } else { longest });
+        let longest = 1.0 / sample.penalty;
+        let step = |cell: &Cell| if cell.step < longest { cell.step } else { longest };
         let cells = self.cells.as_mut_slice();
         let features = &mut self.features[..cells.len()];
 
@@ -179,7 +194,7 @@ impl Iterate {
             let cell = &mut cells[column];
             // The terms that all rows share are split among those that have the feature.
             let shared = pull_share * cell.stored_sum + sample.penalty * cell.weight;
-            let gradient = change * value + f64::from(cell.share) * shared;
+            let gradient = change * value + cell.share * shared;
             let descent = step_share * step(cell) * gradient;
             cell.weight -= descent;
             cell.lead -= descent * inflation;

@@ -16,8 +16,8 @@ use crate::model::kernel::{Prefetched, vectorized};
 use crate::random::Draws;
 use iterate::Iterate;
 
-/// STRSAGA+. No call but [`Algorithm::write_weights`] takes time in proportion to the number of
-/// features, so ticks may be as small as one row.
+/// STRSAGA+. Past making room for them, only [`Algorithm::write_weights`] takes time in proportion
+/// to the number of features, so ticks may be as small as one row.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct StrsagaPlus {
     iterate: Iterate,
@@ -57,15 +57,16 @@ impl StrsagaPlus {
         }
         self.order.retire(count);
         self.retired += count;
-        if self.retired > self.order.sample_size() {
-            self.stored.drain(..std::mem::take(&mut self.retired));
-        }
     }
 }
 
 impl Algorithm for StrsagaPlus {
     fn advance(&mut self, arrived: RowsView, budget: u64) {
         self.iterate.grow(arrived.features());
+        if self.retired > self.order.sample_size() {
+            self.stored.drain(..std::mem::take(&mut self.retired));
+            self.iterate.recount(arrived.slice(0..self.stored.len()), &self.stored);
+        }
         vectorized(
             #[inline(always)]
             || {

@@ -1,7 +1,10 @@
 //! The algorithms, against their contract and against dense textbook versions.
 
+mod asgd;
 mod contract;
+mod dense;
 mod paper;
+mod plus;
 mod textbook;
 
 use ndarray::Array1;
