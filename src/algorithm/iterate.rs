@@ -75,6 +75,18 @@ impl<M: Model> Iterate<M> {
         }
     }
 
+    /// xᵀw for a linear model. Columns that it has not seen count as 0.
+    pub fn predict(&self, row: Row) -> f64 {
+        let mix = self.mix();
+        let weight = |column| self.cells.get(column).map_or(0.0, |&it: &Pair| (it * mix).total());
+        row.entries().fold(0.0, |sum, (column, value)| sum + weight(column) * value)
+    }
+
+    /// Sets one weight and its part of G to zero.
+    pub fn forget(&mut self, index: usize) {
+        self.cells[index] = Pair([0.0; 2]);
+    }
+
     #[inline(always)]
     fn mix(&self) -> Pair {
         Pair([self.scale, -self.scale * self.drift])

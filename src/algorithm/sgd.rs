@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Algorithm;
 use super::iterate::Iterate;
-use crate::data::RowsView;
-use crate::model::Model;
+use crate::data::{Row, RowsView};
 use crate::model::kernel::vectorized;
+use crate::model::{Linear, Model};
 use crate::random::Draws;
 
 /// Steps by w ← w − η(∇loss(w) + μw), with a constant η.
@@ -47,6 +47,22 @@ impl<M: Model> Sgd<M> {
     /// The algorithm before any point has arrived.
     pub fn new(model: M, step_size: f64, draws: Draws) -> Self {
         Self { iterate: Iterate::new(model, step_size), order: UnseenFirst::new(draws) }
+    }
+}
+
+impl Sgd<Linear> {
+    pub(crate) fn predict(&self, row: Row) -> f64 {
+        self.iterate.predict(row)
+    }
+
+    /// Gives up the oldest `count` points. The rows of later calls begin after them.
+    pub(crate) fn retire(&mut self, count: usize) {
+        self.order.seen -= count;
+    }
+
+    /// Clears a column that no row has any more.
+    pub(crate) fn forget(&mut self, column: usize) {
+        self.iterate.forget(column);
     }
 }
 

@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Algorithm;
 use super::iterate::Iterate;
-use crate::data::RowsView;
-use crate::model::Model;
+use crate::data::{Row, RowsView};
 use crate::model::kernel::{Prefetched, vectorized};
+use crate::model::{Linear, Model};
 use crate::random::Draws;
 
 /// Which point an iteration steps on when it admits one.
@@ -26,8 +26,9 @@ pub enum Sampling {
 pub struct Strsaga<M> {
     /// w, and the sum of the stored gradients.
     iterate: Iterate<M>,
-    /// The stored gradient α of each point of T.
+    /// The stored gradient α of each point of T, after `retired` numbers that are done with.
     stored: Vec<f64>,
+    retired: usize,
     sampling: Sampling,
     draws: Draws,
     /// |T|.
@@ -41,7 +42,8 @@ impl<M: Model> Strsaga<M> {
     /// The algorithm before any point has arrived.
     pub fn new(model: M, step_size: f64, sampling: Sampling, draws: Draws) -> Self {
         let (iterate, stored) = (Iterate::new(model, step_size), Vec::new());
-        Self { iterate, stored, sampling, draws, sample_size: 0, iterations: 0, gradients: 0 }
+        let (retired, sample_size, iterations, gradients) = (0, 0, 0, 0);
+        Self { iterate, stored, retired, sampling, draws, sample_size, iterations, gradients }
     }
 
     /// The iterations so far, idle ones included.
@@ -69,23 +71,48 @@ impl<M: Model> Strsaga<M> {
     }
 }
 
+impl Strsaga<Linear> {
+    pub(crate) fn predict(&self, row: Row) -> f64 {
+        self.iterate.predict(row)
+    }
+
+    /// Takes the oldest points out of T, with their stored gradients. The rows of later calls
+    /// begin after them.
+    pub(crate) fn retire(&mut self, oldest: RowsView) {
+        for (row, &stored) in oldest.iter().zip(&self.stored[self.retired..]) {
+            self.iterate.accumulate(row, &[-stored]);
+        }
+        self.sample_size -= oldest.len();
+        self.retired += oldest.len();
+        if self.retired > self.sample_size {
+            self.stored.drain(..std::mem::take(&mut self.retired));
+        }
+    }
+
+    /// Clears a column that no row has any more.
+    pub(crate) fn forget(&mut self, column: usize) {
+        self.iterate.forget(column);
+    }
+}
+
 impl<M: Model> Algorithm for Strsaga<M> {
     fn advance(&mut self, arrived: RowsView, budget: u64) {
         let mut gradient = self.iterate.model.zero_gradient();
         let most_admitted = arrived.len().min(self.sample_size + budget.div_ceil(2) as usize);
         self.iterate.grow(arrived.features());
-        self.stored.resize(most_admitted * gradient.as_ref().len(), 0.0);
+        self.stored.resize(self.retired + most_admitted * gradient.as_ref().len(), 0.0);
         vectorized(
             #[inline(always)]
             || {
                 let width = gradient.as_ref().len();
                 let schedule = self.schedule(arrived.len(), budget);
+                let stored = &mut self.stored[self.retired..];
                 for (point, row, sample_size) in
-                    Prefetched::with_table(arrived, schedule, &self.stored, width)
+                    Prefetched::with_table(arrived, schedule, stored, width)
                 {
                     // w ← w − η(g − α + mean of α over T + μw), and α ← g.
                     self.iterate.gradient(row, &mut gradient);
-                    let stored = &mut self.stored[point * width..][..width];
+                    let stored = &mut stored[point * width..][..width];
                     for (new, old) in gradient.as_mut().iter_mut().zip(stored) {
                         *new -= std::mem::replace(old, *new);
                     }

@@ -6,15 +6,19 @@
 mod caveats;
 mod console;
 mod data;
+mod export;
 mod failure;
 mod init;
 mod interrupt;
 mod manual;
 mod options;
 mod plot;
+mod predict;
+mod rows_input;
 mod run;
 mod saving;
 mod sweep;
+mod train;
 
 use std::process::ExitCode;
 
@@ -37,6 +41,9 @@ enum Command {
     Run(run::Run),
     Plot(plot::Plot),
     Sweep(sweep::Sweep),
+    Train(train::Train),
+    Predict(predict::Predict),
+    Export(export::Export),
     Schema(manual::Schema),
     Completions(manual::Completions),
     Man(manual::Man),
@@ -49,6 +56,9 @@ pub fn main() -> ExitCode {
         Command::Run(command) => command.execute(),
         Command::Plot(command) => command.execute(),
         Command::Sweep(command) => command.execute(),
+        Command::Train(command) => command.execute(),
+        Command::Predict(command) => command.execute(),
+        Command::Export(command) => command.execute(),
         Command::Schema(command) => command.execute(),
         Command::Completions(command) => command.execute(),
         Command::Man(command) => command.execute(),

@@ -7,7 +7,7 @@ pub(super) const MAX_LINE_BYTES: usize = 64 << 20;
 /// The most text in one file, in bytes after decompression.
 pub(super) const MAX_TEXT_BYTES: u64 = 64 << 30;
 /// The largest magnitude of a value or a label. Sums of squares overflow not far above it.
-pub(super) const MAX_MAGNITUDE: f64 = 1e150;
+pub(crate) const MAX_MAGNITUDE: f64 = 1e150;
 
 /// The memory that is left for buffers, decoders and threads.
 const HEADROOM_BYTES: u64 = 32 << 20;

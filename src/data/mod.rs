@@ -24,6 +24,7 @@ mod text;
 pub use dataset::{Dataset, Description};
 pub use error::{DataError, Excerpt, Problem};
 pub use libsvm::{ParsedRow, RowReader};
+pub(crate) use limits::MAX_MAGNITUDE;
 pub use load::{load, names};
 pub use memory::available_memory;
 pub use request::{Request, Source, Task};

@@ -17,7 +17,7 @@ pub(super) fn parse<'a>(
     text: &'a [u8],
     entries: &mut Vec<(u64, f64)>,
 ) -> Result<(Option<f64>, &'a [u8]), Problem> {
-    let line = skip_blanks(text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text));
+    let line = skip_indent(text);
     if let Some(next) = after_line_end(line) {
         return Ok((None, next));
     }
@@ -52,6 +52,14 @@ pub(super) fn parse<'a>(
     Ok((Some(label + 0.0), next))
 }
 
+/// Whether `text` is only blank lines and comments.
+pub(super) fn has_no_rows(mut text: &[u8]) -> bool {
+    while let Some(next) = after_line_end(skip_indent(text)) {
+        text = next;
+    }
+    text.is_empty()
+}
+
 /// Sorts the row that starts at `first`, and drops its zeros.
 fn tidy_up(entries: &mut Vec<(u64, f64)>, first: usize) -> Result<(), Problem> {
     let row = &mut entries[first..];
@@ -74,7 +82,8 @@ fn after_line_end(text: &[u8]) -> Option<&[u8]> {
 }
 
 #[inline(always)]
-fn skip_blanks(mut text: &[u8]) -> &[u8] {
+fn skip_indent(line: &[u8]) -> &[u8] {
+    let mut text = line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line);
     while let [b' ' | b'\t', rest @ ..] = text {
         text = rest;
     }

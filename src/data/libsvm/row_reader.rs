@@ -72,16 +72,16 @@ impl RowReader {
         self.line
     }
 
-    /// Whether every line that has arrived has been read, so that the next call may wait.
+    /// Whether every row that has arrived has been read, so that the next call may wait.
     pub fn is_drained(&self) -> bool {
-        self.parsed == self.block.text().len()
+        line::has_no_rows(&self.block.text()[self.parsed..])
     }
 
     fn advance(&mut self) -> Result<Option<f64>, Problem> {
         loop {
             self.line += 1;
             self.entries.clear();
-            if self.is_drained() {
+            if self.parsed == self.block.text().len() {
                 self.parsed = 0;
                 if !self.blocks.next(&mut self.block)? {
                     self.line -= 1;

@@ -105,6 +105,15 @@ impl Rows {
         self.spans.push(Span { start: start as u32, len, label });
     }
 
+    /// Removes the first `count` rows, and moves the others up. The feature count stays.
+    pub(crate) fn drop_first(&mut self, count: usize) {
+        let entries = self.spans.get(count).map_or(self.columns.len(), |span| span.start as usize);
+        self.spans.drain(..count);
+        self.spans.iter_mut().for_each(|span| span.start -= entries as u32);
+        self.columns.drain(..entries);
+        self.values.drain(..entries);
+    }
+
     /// The number of stored values.
     pub fn nonzeros(&self) -> usize {
         self.columns.len()

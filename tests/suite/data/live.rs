@@ -24,7 +24,7 @@ fn a_row_is_given_as_soon_as_its_line_is_complete() {
     assert_eq!(reader.next_row().unwrap().unwrap().entries, [(4, 1.0), (9, 2.0)]);
     assert!(reader.is_drained());
     assert_eq!(reader.next_row().unwrap_err().line, Some(2));
-    assert!(!reader.is_drained());
+    assert!(reader.is_drained(), "only a comment is left");
     assert_eq!(reader.next_row().unwrap().unwrap().entries, [(5, 0.5)]);
     assert_eq!(reader.line(), 4);
     assert_eq!(reader.next_row().unwrap().unwrap().label, 7.0);
