@@ -4,7 +4,7 @@ use std::io;
 use std::path::PathBuf;
 
 use crate::algorithm::Kind;
-use crate::data::{MAX_MAGNITUDE, Rows};
+use crate::data::MAX_MAGNITUDE;
 
 /// Why a learner cannot start, go on, or be stored.
 #[derive(Debug, thiserror::Error)]
@@ -23,10 +23,7 @@ pub enum LiveError {
     NoStepSize(Kind),
     #[error(transparent)]
     Row(#[from] BadRow),
-    #[error(
-        "the rows in memory have reached the limit of {} nonzeros. Advance more often",
-        Rows::MAX_NONZEROS
-    )]
+    #[error("the window and the backlog do not fit in memory. Start again with a smaller --window")]
     Full,
     #[error(
         "training has diverged, so this model is not saved. Start again with a smaller \

@@ -9,81 +9,98 @@ use crate::data::Row;
 
 /// The column of the constant feature, which no id gets.
 pub(super) const INTERCEPT: u32 = 0;
-
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-struct Column {
-    id: u64,
-    /// The rows in memory that have it.
-    rows: u32,
-}
+/// An id below this is looked up in a table, of at most 16 MiB, and any other by its hash.
+const SMALL: u64 = 1 << 22;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Features {
-    columns: Vec<Column>,
+    /// For each column, its id and the rows in memory that have it.
+    ids: Vec<u64>,
+    counts: Vec<u32>,
     free: Vec<u32>,
-    /// Not stored, since its order differs from run to run.
+    /// The column of each small id, or [`INTERCEPT`] for none.
     #[serde(skip)]
-    by_id: HashMap<u64, u32, RandomState>,
+    small: Vec<u32>,
+    #[serde(skip)]
+    large: HashMap<u64, u32, RandomState>,
 }
 
 impl Features {
     pub fn new() -> Self {
-        Self { columns: vec![Column::default()], free: Vec::new(), by_id: HashMap::default() }
+        let (free, small, large) = Default::default();
+        Self { ids: vec![0], counts: vec![0], free, small, large }
     }
 
     /// Restores what is not stored.
     pub fn reindex(&mut self) {
-        self.by_id = self.in_use().collect();
+        let in_use: Vec<_> = self.in_use().collect();
+        in_use.into_iter().for_each(|(id, column)| self.index(id, column));
     }
 
     /// The number of ids that have a column.
     pub fn len(&self) -> usize {
-        self.by_id.len()
+        self.width() - 1 - self.free.len()
     }
 
     /// A bound on the columns.
     pub fn width(&self) -> usize {
-        self.columns.len()
+        self.ids.len()
     }
 
     /// The pairs (id, column).
     pub fn in_use(&self) -> impl Iterator<Item = (u64, u32)> {
-        self.columns.iter().zip(0..).filter(|(it, _)| it.rows > 0).map(|(it, index)| (it.id, index))
+        self.ids.iter().copied().zip(0..).filter(|&(_, column)| self.counts[column as usize] > 0)
     }
 
+    #[inline(always)]
     pub fn find(&self, id: u64) -> Option<u32> {
-        self.by_id.get(&id).copied()
+        if id < SMALL {
+            return self.small.get(id as usize).copied().filter(|&column| column != INTERCEPT);
+        }
+        self.large.get(&id).copied()
     }
 
     /// The column of an id that one more row has.
-    #[inline]
+    #[inline(always)]
     pub fn acquire(&mut self, id: u64) -> u32 {
         let column = self.find(id).unwrap_or_else(|| self.add(id));
-        self.columns[column as usize].rows += 1;
-        column
-    }
-
-    #[inline(never)]
-    fn add(&mut self, id: u64) -> u32 {
-        let column = self.free.pop().unwrap_or_else(|| {
-            self.columns.push(Column::default());
-            self.columns.len() as u32 - 1
-        });
-        self.columns[column as usize].id = id;
-        self.by_id.insert(id, column);
+        self.counts[column as usize] += 1;
         column
     }
 
     /// Notes that a row has left, and tells `freed` of each column that it was the last to have.
     pub fn release(&mut self, row: Row, mut freed: impl FnMut(usize)) {
-        for &index in row.columns().iter().filter(|&&index| index != INTERCEPT) {
-            let column = &mut self.columns[index as usize];
-            column.rows -= 1;
-            if column.rows == 0 {
-                self.by_id.remove(&column.id);
-                self.free.push(index);
-                freed(index as usize);
+        for &column in row.columns().iter().filter(|&&column| column != INTERCEPT) {
+            self.counts[column as usize] -= 1;
+            if self.counts[column as usize] == 0 {
+                match self.ids[column as usize] {
+                    id @ ..SMALL => self.small[id as usize] = INTERCEPT,
+                    id => _ = self.large.remove(&id),
+                }
+                self.free.push(column);
+                freed(column as usize);
             }
+        }
+    }
+
+    #[inline(never)]
+    fn add(&mut self, id: u64) -> u32 {
+        let column = self.free.pop().unwrap_or_else(|| {
+            self.ids.push(0);
+            self.counts.push(0);
+            self.ids.len() as u32 - 1
+        });
+        self.ids[column as usize] = id;
+        self.index(id, column);
+        column
+    }
+
+    fn index(&mut self, id: u64, column: u32) {
+        if id < SMALL {
+            self.small.resize(self.small.len().max(id as usize + 1), INTERCEPT);
+            self.small[id as usize] = column;
+        } else {
+            self.large.insert(id, column);
         }
     }
 }

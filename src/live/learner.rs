@@ -64,13 +64,11 @@ impl Learner {
     /// Only [`Learner::advance`] shortens the backlog, so memory is bounded only if that keeps up.
     pub fn push(&mut self, label: f64, entries: &[(u64, f64)]) -> Result<(), LiveError> {
         let entries = tidy(entries)?;
-        if !self.window.has_room_for(entries.len()) {
-            return Err(LiveError::Full);
-        }
         let target = self.labels.target(within_range(label)?)?;
-        let intercept = self.intercept();
-        let columns = entries.iter().map(|&(id, value)| (self.features.acquire(id), value));
-        let score = self.engine.predict(self.window.push(target, columns.chain(intercept)));
+        let (intercept, one) = self.intercept().unzip();
+        let columns = entries.iter().map(|&(id, _)| self.features.acquire(id)).chain(intercept);
+        let values = entries.iter().map(|&(_, value)| value).chain(one);
+        let score = self.engine.predict(self.window.push(target, columns, values)?);
         let sign = self.labels.sign();
         self.tally.add(sign * score, sign * target);
         self.largest_target = self.largest_target.max(target.abs());

@@ -40,7 +40,7 @@ impl Default for Settings {
         Self {
             algorithm: Kind::StrsagaPlus,
             loss: Loss::Logistic,
-            l2: 1e-4,
+            l2: 1e-5,
             intercept: true,
             step_size: None,
             positive: Vec::new(),

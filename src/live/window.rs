@@ -2,9 +2,11 @@
 
 use std::fmt;
 
-use serde::de::{SeqAccess, Visitor};
+use serde::de::{Error, SeqAccess, Visitor};
+use serde::ser::SerializeSeq;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::LiveError;
 use crate::data::{Row, Rows, RowsView};
 
 #[derive(Clone, Debug, Default)]
@@ -13,6 +15,9 @@ pub(super) struct Window {
     /// The rows at the front that have left, and their nonzeros.
     gone: usize,
     gone_nonzeros: usize,
+    /// The row being added. Copying it whole is faster than entry by entry.
+    columns: Vec<u32>,
+    values: Vec<f64>,
 }
 
 impl Window {
@@ -21,14 +26,24 @@ impl Window {
         all.slice(self.gone..all.len())
     }
 
-    pub fn has_room_for(&self, nonzeros: usize) -> bool {
-        nonzeros < Rows::MAX_NONZEROS - self.rows.nonzeros()
-    }
-
-    pub fn push(&mut self, target: f64, entries: impl Iterator<Item = (u32, f64)>) -> Row<'_> {
-        self.rows.push(target, entries);
+    #[inline(always)]
+    pub fn push(
+        &mut self,
+        target: f64,
+        columns: impl Iterator<Item = u32>,
+        values: impl Iterator<Item = f64>,
+    ) -> Result<Row<'_>, LiveError> {
+        self.columns.clear();
+        self.columns.extend(columns);
+        self.values.clear();
+        self.values.extend(values);
+        if self.columns.len() > Rows::MAX_NONZEROS - self.rows.nonzeros() {
+            return Err(LiveError::Full);
+        }
+        let (ends, values) = ([(target, self.columns.len())], self.values.iter().copied());
+        self.rows.try_extend(&ends, &self.columns, values).map_err(|_| LiveError::Full)?;
         let all = self.rows.view();
-        all.row(all.len() - 1)
+        Ok(all.row(all.len() - 1))
     }
 
     pub fn drop_oldest(&mut self, count: usize) {
@@ -42,20 +57,35 @@ impl Window {
     }
 }
 
-/// A row's entries as they are stored. With its bits reversed, a round value such as 1 is a
-/// small integer, which takes two bytes instead of eight.
-struct Entries<'a>(Row<'a>);
+/// A row as it is stored, in little-endian bytes. It has no values if they are all 1.
+#[derive(Serialize, Deserialize)]
+struct Stored<'a> {
+    target: f64,
+    #[serde(serialize_with = "in_one_piece")]
+    columns: &'a [u8],
+    #[serde(serialize_with = "in_one_piece")]
+    values: &'a [u8],
+}
 
-impl Serialize for Entries<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let values = self.0.values().iter().map(|value| value.to_bits().reverse_bits());
-        serializer.collect_seq(self.0.columns().iter().zip(values))
-    }
+fn in_one_piece<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_bytes(bytes)
 }
 
 impl Serialize for Window {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.view().iter().map(|row| (row.label(), Entries(row))))
+        let mut rows = serializer.serialize_seq(Some(self.view().len()))?;
+        let (mut columns, mut values) = (Vec::new(), Vec::new());
+        for row in self.view().iter() {
+            columns.clear();
+            columns.extend(row.columns().iter().map(|column| column.to_le_bytes()));
+            values.clear();
+            if row.values().iter().any(|&value| value != 1.0) {
+                values.extend(row.values().iter().map(|value| value.to_le_bytes()));
+            }
+            let (columns, values) = (columns.as_flattened(), values.as_flattened());
+            rows.serialize_element(&Stored { target: row.label(), columns, values })?;
+        }
+        rows.end()
     }
 }
 
@@ -65,7 +95,6 @@ impl<'de> Deserialize<'de> for Window {
     }
 }
 
-/// Takes one stored row at a time, so that there is never a second copy of them all.
 impl<'de> Visitor<'de> for Window {
     type Value = Self;
 
@@ -74,9 +103,11 @@ impl<'de> Visitor<'de> for Window {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut rows: A) -> Result<Self, A::Error> {
-        while let Some((target, entries)) = rows.next_element::<(f64, Vec<(u32, u64)>)>()? {
-            let entry = |(column, bits): (u32, u64)| (column, f64::from_bits(bits.reverse_bits()));
-            self.rows.push(target, entries.into_iter().map(entry));
+        while let Some(Stored { target, columns, values }) = rows.next_element()? {
+            let columns = columns.as_chunks().0.iter().copied().map(u32::from_le_bytes);
+            let values = values.as_chunks().0.iter().copied().map(f64::from_le_bytes);
+            let values = values.chain(std::iter::repeat(1.0)).take(columns.len());
+            self.push(target, columns, values).map_err(Error::custom)?;
         }
         Ok(self)
     }

@@ -3,6 +3,7 @@ mod algorithms;
 mod arrival;
 mod data;
 mod experiment;
+mod live;
 mod model;
 mod real_data;
 mod report;

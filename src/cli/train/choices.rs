@@ -16,7 +16,7 @@ pub struct Choices {
     /// The loss [default: logistic]
     #[arg(long, value_parser = PossibleValuesParser::new(["logistic", "squared"]).map(loss))]
     loss: Option<Loss>,
-    /// μ, in the penalty (μ/2)‖w‖² [default: 1e-4]
+    /// μ, in the penalty (μ/2)‖w‖² [default: 1e-5]
     #[arg(long, value_name = "X", allow_negative_numbers = true)]
     l2: Option<f64>,
     /// Leave out the constant feature

@@ -24,7 +24,7 @@ impl Rows {
     }
 
     /// Appends rows, each given by its label and the end of its part of `columns` and `values`.
-    pub(in crate::data) fn try_extend(
+    pub(crate) fn try_extend(
         &mut self,
         ends: &[(f64, usize)],
         columns: &[u32],

@@ -6,6 +6,7 @@ mod dense;
 mod paper;
 mod plus;
 mod textbook;
+mod window;
 
 use ndarray::Array1;
 use proptest::prelude::*;

@@ -5,7 +5,7 @@ mod folder;
 mod run;
 mod slurm;
 mod sweep;
-mod workspace;
+pub mod workspace;
 
 use proptest::test_runner::{Config, RngSeed};
 

@@ -1,0 +1,139 @@
+//! Pipes that stay open, and signals.
+#![cfg(unix)]
+
+use std::io::{BufRead, BufReader, Write as _};
+use std::process::{Child, Command, Stdio};
+use std::thread::sleep;
+use std::time::Duration;
+
+use predicates::str::contains;
+
+use super::*;
+
+/// A command whose standard input stays open until it is dropped.
+struct Running(Child);
+
+impl Running {
+    fn start(workspace: &Workspace, arguments: &str) -> Self {
+        let mut command = workspace.command(arguments);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        Self(command.spawn().unwrap())
+    }
+
+    fn feed(&mut self, text: &str) {
+        self.0.stdin.as_mut().unwrap().write_all(text.as_bytes()).unwrap();
+    }
+
+    /// The exit status after a signal.
+    fn end_with(mut self, signal: &str) -> Option<i32> {
+        let kill = format!("kill -s {signal} {}", self.0.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        wait_until(|| self.0.try_wait().unwrap().is_some());
+        self.0.wait().unwrap().code()
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+fn wait_until(mut done: impl FnMut() -> bool) {
+    for _ in 0..30_000 {
+        if done() {
+            return;
+        }
+        sleep(Duration::from_millis(2));
+    }
+    panic!("it did not happen within a minute");
+}
+
+/// The complete lines of `log.csv`, as (rows, backlog, gradients).
+fn log(workspace: &Workspace) -> Vec<[u64; 3]> {
+    let text = std::fs::read_to_string(workspace.path("log.csv")).unwrap_or_default();
+    let complete = text.split_inclusive('\n').skip(1).filter(|line| line.ends_with('\n'));
+    complete
+        .map(|line| [0, 6, 9].map(|k| line.split(',').nth(k).unwrap().parse().unwrap()))
+        .collect()
+}
+
+#[test]
+fn a_signal_on_a_silent_pipe_saves_in_the_middle_of_a_tick() {
+    for (signal, status) in [("INT", 130), ("TERM", 143)] {
+        let workspace = Workspace::new("");
+        let mut trainer =
+            Running::start(&workspace, "train --model m --csv log.csv --csv-every 250");
+        trainer.feed(&(lines(0..250) + "\n# more to come\n"));
+        wait_until(|| !log(&workspace).is_empty());
+        run(&workspace, "train rows.svm --model m", "").code(2).stderr(contains("another process"));
+        assert_eq!(trainer.end_with(signal), Some(status));
+
+        run(&workspace, "train --model m --resume", lines(250..500)).success();
+        run(&workspace, "train --model steady", lines(0..500)).success();
+        assert_eq!(weights(&workspace, "m"), weights(&workspace, "steady"));
+    }
+}
+
+#[test]
+fn the_model_is_whole_after_every_kill_and_ends_as_if_there_had_been_none() {
+    let workspace = Workspace::new("");
+    let text = lines(0..1000).repeat(40);
+    workspace.write("all", &text);
+    run(&workspace, "train all --model steady --window 5000", "").success();
+    run(&workspace, "train --model m --window 5000", lines(0..10)).success();
+    let lines: Vec<&str> = text.split_inclusive('\n').collect();
+    let mut learnt = 10;
+    for round in 0..40 {
+        let mut trainer = Running::start(&workspace, "train --model m --resume --save-every 0.001");
+        // The pipe holds a part of these rows only, so the trainer is busy when the write ends.
+        trainer.feed(&lines[learnt..lines.len().min(learnt + 1000)].concat());
+        sleep(Duration::from_micros(round * 400));
+        if round % 8 == 0 {
+            wait_until(|| rows_learnt(&workspace, "m") > learnt as u64);
+        }
+        drop(trainer);
+        let now = rows_learnt(&workspace, "m") as usize;
+        assert!(now >= learnt);
+        learnt = now.min(lines.len() - 1);
+    }
+    let learnt = rows_learnt(&workspace, "m") as usize;
+    run(&workspace, "train --model m --resume", lines[learnt..].concat()).success();
+    assert_eq!(weights(&workspace, "m"), weights(&workspace, "steady"));
+}
+
+#[test]
+fn ticks_of_the_clock_improve_the_model_between_bursts_and_then_rest() {
+    let workspace = Workspace::new("");
+    let mut trainer =
+        Running::start(&workspace, "train --model m --tick-seconds 0.01 --csv log.csv");
+    trainer.feed(&lines(0..50));
+    wait_until(|| log(&workspace).last() == Some(&[50, 0, 5000]));
+    sleep(Duration::from_millis(100));
+    assert_eq!(trainer.end_with("TERM"), Some(143));
+    assert_eq!(Learner::load(workspace.path("m")).unwrap().status().gradients, 5000);
+}
+
+#[test]
+fn a_small_budget_slows_the_producer_and_loses_no_row() {
+    let workspace = Workspace::new("");
+    let train = "train --model m --tick-seconds 0.005 --tick-budget 500 --csv log.csv";
+    run(&workspace, train, lines(0..1000).repeat(30)).success();
+    let log = log(&workspace);
+    let (last, ticks) = log.split_last().unwrap();
+    assert_eq!(last[..2], [30_000, 0]);
+    assert!(ticks.iter().all(|[_, backlog, _]| *backlog < 12_000));
+    assert!(ticks.windows(2).all(|pair| pair[1][2] - pair[0][2] <= 500) && ticks.len() > 30);
+}
+
+#[test]
+fn predict_answers_each_row_before_the_next_comes() {
+    let workspace = Workspace::new("");
+    run(&workspace, "train --model m", "1 1:1\n0 2:1\n").success();
+    let mut server = Running::start(&workspace, "predict --model m");
+    let mut answers = BufReader::new(server.0.stdout.take().unwrap()).lines();
+    for (row, label) in [("0 1:1\n", "1 "), ("0 2:1\n\n", "0 ")] {
+        server.feed(row);
+        assert!(answers.next().unwrap().unwrap().starts_with(label));
+    }
+}

@@ -1,0 +1,117 @@
+use std::fs;
+use std::io::Write as _;
+
+use predicates::prelude::*;
+use predicates::str::contains;
+
+use super::*;
+
+#[test]
+fn resuming_gives_the_uninterrupted_model_however_the_input_goes_on() {
+    let workspace = Workspace::new("");
+    workspace.write("all", lines(0..950));
+    workspace.write("rest", lines(333..950));
+    run(&workspace, "train all --model steady --window 200", "")
+        .success()
+        .stderr(contains("window is full at 200 rows"));
+    for (arguments, input) in [
+        ("all", String::new()),
+        ("rest --window 200 --l2 0.00001", String::new()),
+        ("-", lines(333..950)),
+        ("--skip-seen", lines(0..950)),
+    ] {
+        run(&workspace, "train --model m --window 200 --overwrite", lines(0..333)).success();
+        run(&workspace, &format!("train --model m --resume {arguments}"), input).success();
+        assert_eq!(weights(&workspace, "m"), weights(&workspace, "steady"), "{arguments}");
+    }
+    run(&workspace, "train rest --model m --resume --skip-seen", "")
+        .code(2)
+        .stderr(contains("does not begin with the 950 rows"));
+    run(&workspace, "train --model m --resume --l2 0.5", "")
+        .code(2)
+        .stderr(contains("--l2 is 0.5, but the model has 1e-5"));
+}
+
+#[test]
+fn fewer_rows_than_a_tick_are_learnt_from_even_when_compressed() {
+    let workspace = Workspace::new("");
+    let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    packed.write_all(b"2 0:1\n1 18446744073709551615:1\n").unwrap();
+    run(&workspace, "train --model m", packed.finish().unwrap()).success();
+    let rows = "7 0:1 55:3\n# note\n0.5 18446744073709551615:1\n";
+    assert_eq!(labels(&printed(run(&workspace, "predict --model m", rows))), [2.0, 1.0]);
+    run(&workspace, "predict --model m", "0 0:1\nx\n")
+        .code(2)
+        .stdout(predicate::str::starts_with("2 0."))
+        .stderr(contains("line 2"));
+}
+
+#[test]
+fn a_bad_line_stops_after_saving_or_is_skipped() {
+    let workspace = Workspace::new("");
+    run(&workspace, "train --model clean", lines(0..300)).success();
+    for (bad, cause) in [("1 3:x\n", "3:x"), ("5 3:1\n", "third class")] {
+        workspace.write("rows", lines(0..150) + bad + &lines(150..300));
+        run(&workspace, "train rows --model m --overwrite", "")
+            .code(2)
+            .stderr(contains("rows, line 151").and(contains(cause)));
+        assert_eq!(rows_learnt(&workspace, "m"), 150);
+        run(&workspace, "train rows --model m --resume --skip-bad-lines", "")
+            .success()
+            .stderr(contains("bad lines skipped: 1"));
+        assert_eq!(weights(&workspace, "m"), weights(&workspace, "clean"));
+    }
+}
+
+#[test]
+fn chosen_labels_are_positive_and_all_others_negative() {
+    let workspace = Workspace::new("");
+    let rows = "-2 1:1\n0 2:1\n3 3:1\n4 4:1\n".repeat(50);
+    run(&workspace, "train --model m --positive -2,3", &*rows).success();
+    let predicted = labels(&printed(run(&workspace, "predict --model m", rows)));
+    assert_eq!(predicted[..4], [1.0, -1.0, 1.0, -1.0]);
+}
+
+#[test]
+fn nothing_is_replaced_unasked_or_by_something_worse() {
+    let workspace = Workspace::new("");
+    run(&workspace, "train --model m", lines(0..50)).success();
+    workspace.write("notes.csv", "mine");
+    let (model, data) = (fs::read(workspace.path("m")).unwrap(), workspace.read("rows.svm"));
+    let wild = "--overwrite --loss squared --algorithm sgd --step-size";
+    for (arguments, status, message) in [
+        ("rows.svm --model m", 2, "--overwrite"),
+        ("missing --model m --overwrite", 2, "cannot open"),
+        ("- --model m --overwrite", 2, "no rows"),
+        ("rows.svm --model ./rows.svm --overwrite", 2, "different files"),
+        ("rows.svm --model m --resume --csv notes.csv", 2, "notes.csv exists"),
+        ("--model rows.svm --resume", 2, "not a strsaga model"),
+        ("rows.svm --model absent/m", 2, "cannot write"),
+        ("rows.svm --model new --algorithm dynasaga", 2, "dynasaga runs only in experiments"),
+        ("rows.svm --model new --algorithm sgd", 2, "--step-size"),
+        ("rows.svm --model new --l2 0", 2, "l2 must be"),
+        (&format!("rows.svm --model m {wild} 5"), 3, "diverged"),
+        (&format!("rows.svm --model m {wild} 1e9"), 3, "diverged"),
+    ] {
+        run(&workspace, &format!("train {arguments}"), "").code(status).stderr(contains(message));
+    }
+    assert!(fs::read(workspace.path("m")).unwrap() == model && workspace.read("rows.svm") == data);
+    assert_eq!(workspace.read("notes.csv"), "mine");
+    assert!(!workspace.path("new").exists() && !workspace.path("m.lock").exists());
+}
+
+#[test]
+fn the_csv_file_has_a_line_for_each_interval_and_grows_on_resuming() {
+    let workspace = Workspace::new("");
+    let train = "train --model m --window 250 --csv log.csv --csv-every 200";
+    run(&workspace, train, lines(0..450)).success();
+    run(&workspace, &format!("{train} --resume"), lines(450..600)).success();
+    let mut reader = csv::Reader::from_path(workspace.path("log.csv")).unwrap();
+    let table: Vec<std::collections::HashMap<String, f64>> =
+        reader.deserialize().map(Result::unwrap).collect();
+    let column = |name: &str| table.iter().map(|line| line[name]).collect::<Vec<_>>();
+    assert_eq!(column("rows"), [200.0, 400.0, 450.0, 600.0]);
+    assert_eq!(column("sample_size"), [200.0, 250.0, 250.0, 250.0]);
+    let (loss, recent) = (column("loss"), column("recent_loss"));
+    assert!((loss[1] - (recent[0] + recent[1]) / 2.0).abs() < 1e-12 && recent[1] < recent[0]);
+}
