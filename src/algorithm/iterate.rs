@@ -33,6 +33,11 @@ impl<M: Model> Iterate<M> {
         self.cells.extend(new.map(|k| Pair([self.model.initial_weight(k) / self.scale, 0.0])));
     }
 
+    /// What a step reads and writes, for prefetching.
+    pub fn cells(&self) -> &[Pair] {
+        &self.cells
+    }
+
     /// Computes the gradient of the row's loss at w.
     #[inline(always)]
     pub fn gradient(&self, row: Row, gradient: &mut M::Gradient) {

@@ -73,7 +73,10 @@ impl<M: Model> Algorithm for Sgd<M> {
         vectorized(
             #[inline(always)]
             || {
-                for (_, row) in arrived.visit(self.order.tick(arrived.len(), budget)) {
+                for (_, row) in arrived
+                    .visit(self.order.tick(arrived.len(), budget))
+                    .with_weights(self.iterate.cells())
+                {
                     self.iterate.gradient(row, &mut gradient);
                     self.iterate.step(row, &gradient, 0.0, 0.0);
                 }

@@ -109,6 +109,7 @@ impl<M: Model> Algorithm for Strsaga<M> {
                 let stored = &mut self.stored[self.retired..];
                 for (point, row, sample_size) in
                     Prefetched::with_table(arrived, schedule, stored, width)
+                        .with_weights(self.iterate.cells())
                 {
                     // w ← w − η(g − α + mean of α over T + μw), and α ← g.
                     self.iterate.gradient(row, &mut gradient);

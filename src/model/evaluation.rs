@@ -80,7 +80,7 @@ impl<'a> Evaluator<'a> {
             || {
                 let (zero, mut losses) = (Batch::splat(0.0), LossSum::new());
                 let mut mistakes = zero;
-                for (index, row) in test.visit(0..test.len()) {
+                for (index, row) in test.visit(0..test.len()).with_weights(weights) {
                     let (mut prediction, _) = model.predict(row, weights);
                     if let Some((known_from, guess)) = strangers {
                         let known_from = Batch::splat(known_from[index]);
@@ -103,7 +103,7 @@ pub(super) fn risk<V: Lanes>(model: impl Model, rows: RowsView, lengths: V, weig
         #[inline(always)]
         || {
             let mut losses = LossSum::new();
-            for (index, row) in rows.visit(0..lengths.last() as usize) {
+            for (index, row) in rows.visit(0..lengths.last() as usize).with_weights(weights) {
                 let (prediction, penalty) = model.predict(row, weights);
                 let mut loss = model.loss().expand(prediction, row.label());
                 loss.summand = loss.summand + penalty;

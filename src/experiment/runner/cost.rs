@@ -41,7 +41,7 @@ fn bytes(plan: &Plan, data: &Description, threads: usize) -> f64 {
     let entries = rows * (data.nonzeros as f64 / data.rows as f64 + 1.0);
     // A task is a solver or an algorithm with its evaluator, and is sized by the larger.
     let (weights, task_bytes_per_row) = match problem.objective {
-        Objective::Linear(_) => (data.features as f64 + 1.0, 140.0),
+        Objective::Linear(_) => (data.features as f64 + 1.0, 200.0),
         Objective::Factorization { rank } => {
             (data.features as f64 * rank as f64, 64.0 + 32.0 * rank as f64)
         }

@@ -6,6 +6,9 @@ use crate::data::{Row, RowsView};
 /// half as early.
 const AHEAD: usize = 16;
 
+/// Weights that take more bytes than this do not stay in a core's share of the cache.
+const CACHED_BYTES: usize = 4 << 20;
+
 /// The rows that a sequence of picks names, each requested from memory well before its turn.
 ///
 /// A pick is a row's index and a note, which is handed back with the row.
@@ -15,25 +18,53 @@ pub struct Prefetched<'a, Picks, Note> {
     queue: [(usize, Note); AHEAD],
     drawn: usize,
     visited: usize,
-    /// The address and stride of a table with an entry for each row. It is never read through.
-    table: (*const u8, usize),
+    /// Has an entry for each row.
+    table: Region,
+    /// Has an entry for each column.
+    weights: Option<Region>,
+}
+
+/// An array that is requested but never read, so the caller is free to change it meanwhile.
+#[derive(Clone, Copy)]
+struct Region {
+    start: *const u8,
+    entry_bytes: usize,
+}
+
+impl Region {
+    #[inline(always)]
+    fn request(self, entry: usize) {
+        let start = self.start.wrapping_add(entry * self.entry_bytes);
+        request(start);
+        if self.entry_bytes > 64 {
+            (64..self.entry_bytes + 63).step_by(64).for_each(|at| request(start.wrapping_add(at)));
+        }
+    }
 }
 
 impl<'a> RowsView<'a> {
     /// The rows with these indices, as (index, row).
     #[inline(always)]
-    pub(crate) fn visit(
+    pub(crate) fn visit<Indices: Iterator<Item = usize>>(
         self,
-        indices: impl Iterator<Item = usize>,
-    ) -> impl Iterator<Item = (usize, Row<'a>)> {
-        WithoutNotes(Prefetched::new(self, indices.map(|index| (index, ()))))
+        indices: Indices,
+    ) -> Visit<'a, impl Iterator<Item = (usize, ())> + use<Indices>> {
+        Visit(Prefetched::with_table(self, indices.map(|index| (index, ())), self.spans(), 1))
     }
 }
 
-/// `Iterator::map` would do, were its `next` always inlined.
-struct WithoutNotes<'a, Picks>(Prefetched<'a, Picks, ()>);
+/// [`Prefetched`] without notes. `Iterator::map` would do, were its `next` always inlined.
+pub struct Visit<'a, Picks>(Prefetched<'a, Picks, ()>);
 
-impl<'a, Picks: Iterator<Item = (usize, ())>> Iterator for WithoutNotes<'a, Picks> {
+impl<Picks: Iterator<Item = (usize, ())>> Visit<'_, Picks> {
+    /// See [`Prefetched::with_weights`].
+    #[inline(always)]
+    pub fn with_weights<T>(self, weights: &[T]) -> Self {
+        Self(self.0.with_weights(weights))
+    }
+}
+
+impl<'a, Picks: Iterator<Item = (usize, ())>> Iterator for Visit<'a, Picks> {
     type Item = (usize, Row<'a>);
 
     #[inline(always)]
@@ -43,35 +74,42 @@ impl<'a, Picks: Iterator<Item = (usize, ())>> Iterator for WithoutNotes<'a, Pick
 }
 
 impl<'a, Picks: Iterator<Item = (usize, Note)>, Note: Copy + Default> Prefetched<'a, Picks, Note> {
-    /// Visits the picks in their order.
-    #[inline(always)]
-    pub fn new(rows: RowsView<'a>, picks: Picks) -> Self {
-        Self::with_table(rows, picks, &[0_u8; 0], 0)
-    }
-
     /// Also requests each row's entry in `table`, which has `width` items for every row.
     #[inline(always)]
     pub fn with_table<T>(rows: RowsView<'a>, picks: Picks, table: &[T], width: usize) -> Self {
-        let table = (table.as_ptr().cast(), width * size_of::<T>());
+        let table = Region { start: table.as_ptr().cast(), entry_bytes: width * size_of::<T>() };
         let queue = [Default::default(); AHEAD];
-        let mut this = Self { rows, picks, queue, drawn: 0, visited: 0, table };
+        let mut this = Self { rows, picks, queue, drawn: 0, visited: 0, table, weights: None };
         for _ in 1..AHEAD {
             this.draw();
         }
         this
     }
 
+    /// Also requests the weights of the next row's columns, if there are too many to stay cached.
+    #[inline(always)]
+    pub fn with_weights<T>(mut self, weights: &[T]) -> Self {
+        let bytes = size_of_val(weights);
+        let entry_bytes = bytes / self.rows.features().max(1);
+        self.weights = (bytes > CACHED_BYTES)
+            .then_some(Region { start: weights.as_ptr().cast(), entry_bytes });
+        self
+    }
+
     #[inline(always)]
     fn draw(&mut self) {
         if let Some(pick @ (index, _)) = self.picks.next() {
             request(self.rows.spans().as_ptr().wrapping_add(index).cast());
-            let (table, stride) = self.table;
-            for offset in (0..stride).step_by(64) {
-                request(table.wrapping_add(index * stride + offset));
-            }
+            self.table.request(index);
             self.queue[self.drawn % AHEAD] = pick;
             self.drawn += 1;
         }
+    }
+
+    /// Near the end this is a row that is already done, which is harmless.
+    #[inline(always)]
+    fn upcoming(&self, distance: usize) -> Row<'a> {
+        self.rows.row(self.queue[(self.visited + distance) % AHEAD].0)
     }
 }
 
@@ -86,8 +124,12 @@ impl<'a, Picks: Iterator<Item = (usize, Note)>, Note: Copy + Default> Iterator
         if self.visited == self.drawn {
             return None;
         }
-        // Near the end this names a row that is already done, which is harmless.
-        request_entries(self.rows.row(self.queue[(self.visited + AHEAD / 2) % AHEAD].0));
+        request_entries(self.upcoming(AHEAD / 2));
+        if let Some(weights) = self.weights {
+            for &column in self.upcoming(1).columns() {
+                weights.request(column as usize);
+            }
+        }
         let (index, note) = self.queue[self.visited % AHEAD];
         self.visited += 1;
         Some((index, self.rows.row(index), note))

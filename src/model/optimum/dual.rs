@@ -21,10 +21,6 @@ struct Dual<V> {
     anchor: V,
     /// α, which is zero before the row's first visit.
     slope: V,
-}
-
-/// What all lanes share about a row.
-struct Note {
     squared_norm: f64,
     /// Its part of the gap at its last visit.
     gap: f64,
@@ -35,7 +31,6 @@ pub struct DualAscent<'a, V> {
     rows: RowsView<'a>,
     tolerance: f64,
     rng: ChaCha8Rng,
-    notes: Vec<Note>,
     duals: Vec<Dual<V>>,
     /// Kept as −Σ α_i·x_i / μn.
     pub weights: Vec<V>,
@@ -45,7 +40,9 @@ impl<'a, V: Lanes> DualAscent<'a, V> {
     pub fn new(model: Linear, rows: RowsView<'a>, tolerance: f64) -> Self {
         let rng = Seed::new(0, 0).generator("dual ascent");
         let weights = vec![V::splat(0.0); rows.features()];
-        Self { model, rows, tolerance, rng, notes: Vec::new(), duals: Vec::new(), weights }
+        // Growing an over-aligned list copies it, whereas untouched room costs nothing.
+        let duals = Vec::with_capacity(rows.len());
+        Self { model, rows, tolerance, rng, duals, weights }
     }
 
     /// The risk and its certificate on each lane's prefix, or `None` if they are slow to come.
@@ -79,7 +76,7 @@ impl<'a, V: Lanes> DualAscent<'a, V> {
     fn epoch(&mut self, lengths: V, order: &mut [u32]) -> f64 {
         let estimate = self.visit(lengths, order, false);
         let threshold = 3.0 * estimate.total() / order.len() as f64;
-        let stands_out = |&index: &u32| self.notes[index as usize].gap > threshold;
+        let stands_out = |&index: &u32| self.duals[index as usize].gap > threshold;
         let mut worst: Vec<u32> = (0..order.len() as u32).filter(stands_out).collect();
         for _ in 0..3 {
             self.visit(lengths, &mut worst, false);
@@ -95,20 +92,22 @@ impl<'a, V: Lanes> DualAscent<'a, V> {
             *weight = *weight * (V::splat(known as f64) / lengths);
         }
         for dual in &mut self.duals {
-            *dual =
-                Dual { anchor: V::splat(dual.anchor.last()), slope: V::splat(dual.slope.last()) };
+            (dual.anchor, dual.slope) = (V::splat(dual.anchor.last()), V::splat(dual.slope.last()));
         }
-        self.duals.resize(length, Dual { anchor: zero, slope: zero });
-        let note = |(_, row): (usize, Row)| Note { squared_norm: row.squared_norm(), gap: 0.0 };
-        self.notes.extend(self.rows.visit(known..length).map(note));
+        let unvisited = |(_, row): (usize, Row)| Dual {
+            anchor: zero,
+            slope: zero,
+            squared_norm: row.squared_norm(),
+            gap: 0.0,
+        };
+        self.duals.extend(self.rows.visit(known..length).map(unvisited));
     }
 
     /// Improves the listed rows' dual variables, in a random order, by Newton steps on t = xᵀw.
     /// Returns an estimate of their part of the gap, from the mismatches that it met.
     fn visit(&mut self, lengths: V, order: &mut [u32], first_visit: bool) -> V {
         let Self { model: Linear { loss, l2 }, rows, .. } = *self;
-        let (weights, duals, notes) =
-            (&mut self.weights[..], &mut self.duals[..], &mut self.notes[..]);
+        let (weights, duals) = (&mut self.weights[..], &mut self.duals[..]);
         order.shuffle(&mut self.rng);
         let picks = order.iter().map(|&index| (index as usize, ()));
         vectorized(
@@ -116,17 +115,19 @@ impl<'a, V: Lanes> DualAscent<'a, V> {
             || {
                 let (zero, reach) = (V::splat(0.0), V::splat(1.0 / l2) / lengths);
                 let mut estimate = zero;
-                for (index, row, ()) in Prefetched::with_table(rows, picks, duals, 1) {
+                for (index, row, ()) in
+                    Prefetched::with_table(rows, picks, duals, 1).with_weights(weights)
+                {
                     let reach = V::splat(index as f64).if_below(lengths, reach, zero);
-                    let (old, stiffness) = (duals[index], reach * notes[index].squared_norm);
-                    let Dual { mut anchor, mut slope } = old;
+                    let old = duals[index];
+                    let stiffness = reach * old.squared_norm;
+                    let Dual { mut anchor, mut slope, .. } = old;
                     if first_visit {
                         slope = loss.slopes(anchor, row.label());
                     }
                     let prediction = kernel::dot(row, weights);
                     let mismatch = prediction - anchor;
                     let gap = reach * loss.curvature(slope) * mismatch * mismatch * (l2 / 2.0);
-                    notes[index].gap = gap.total();
                     estimate = estimate + gap;
                     // A first visit starts far from its answer.
                     for _ in 0..if first_visit { 3 } else { 1 } {
@@ -135,7 +136,7 @@ impl<'a, V: Lanes> DualAscent<'a, V> {
                         anchor = damped(loss, anchor, anchor + residual * damping);
                         slope = loss.slopes(anchor, row.label());
                     }
-                    duals[index] = Dual { anchor, slope };
+                    duals[index] = Dual { anchor, slope, gap: gap.total(), ..old };
                     kernel::add(row, reach * (old.slope - slope), weights);
                 }
                 estimate
@@ -151,7 +152,7 @@ impl<'a, V: Lanes> DualAscent<'a, V> {
             #[inline(always)]
             || {
                 let (mut losses, mut tangents) = (LossSum::new(), LossSum::new());
-                for (index, row) in rows.visit(0..duals.len()) {
+                for (index, row) in rows.visit(0..duals.len()).with_weights(weights) {
                     let (prediction, anchor) = (kernel::dot(row, weights), duals[index].anchor);
                     losses.add(loss.expand(prediction, row.label()).within(index, lengths));
                     let mut tangent = loss.expand(anchor, row.label());

@@ -9,8 +9,8 @@ use crate::model::kernel::{self, Lanes, vectorized};
 /// Beyond this many features only the Hessian's diagonal is used.
 const MAX_DENSE_FEATURES: usize = 2048;
 
-/// A sample with this many rows for each feature gives the Hessian to within about a tenth.
-const ROWS_PER_FEATURE: usize = 128;
+/// A sample with this many rows for each feature gives the Hessian to within a few percent.
+const ROWS_PER_FEATURE: usize = 1024;
 
 /// One matrix for all lanes, made from one of them.
 #[derive(Default)]
