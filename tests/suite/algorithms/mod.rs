@@ -5,6 +5,7 @@ mod contract;
 mod dense;
 mod paper;
 mod plus;
+mod real_data;
 mod textbook;
 mod window;
 
