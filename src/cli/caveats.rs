@@ -22,24 +22,29 @@ pub fn warnings(setting: &Setting, reference: &Reference, scorecards: &[Scorecar
     };
     let mut warnings: Vec<_> =
         scorecards.iter().filter(|card| card.diverged > 0).map(divergence).collect();
+    warnings.extend(uncertified(reference));
+    if scorecards.iter().all(|card| card.late_suboptimality.is_none()) {
+        warnings.push("no point arrived in any repeat; raise arrivals.ticks or rate".into());
+    }
+    warnings
+}
+
+/// The warning about optima that lack their certificate, if any do.
+pub fn uncertified(reference: &Reference) -> Option<String> {
     let tolerance = reference.tolerance;
     match reference.largest_gap {
-        _ if reference.certified => {}
-        Some(gap) => warnings.push(format!(
+        _ if reference.certified => None,
+        Some(gap) => Some(format!(
             "the optimum is not certified to {tolerance:e}, so suboptimality may be understated \
              by up to {gap:.1e}; set data.scale = \"max-abs\", or raise model.l2 or \
              optimum.tolerance"
         )),
-        None => warnings.push(
+        None => Some(
             "the optimum is not certified: suboptimality is measured against the best value that \
              the solver found, which for factorization is a local minimum"
                 .into(),
         ),
     }
-    if scorecards.iter().all(|card| card.late_suboptimality.is_none()) {
-        warnings.push("no point arrived in any repeat; raise arrivals.ticks or rate".into());
-    }
-    warnings
 }
 
 /// Fails if any check did. Each verdict comes with the words that say where it was reached.

@@ -14,10 +14,12 @@ mod manual;
 mod options;
 mod plot;
 mod predict;
+mod reproduce;
 mod rows_input;
 mod run;
 mod saving;
 mod sweep;
+mod theory;
 mod train;
 
 use std::process::ExitCode;
@@ -44,6 +46,8 @@ enum Command {
     Train(train::Train),
     Predict(predict::Predict),
     Export(export::Export),
+    Theory(theory::Theory),
+    Reproduce(reproduce::Reproduce),
     Schema(manual::Schema),
     Completions(manual::Completions),
     Man(manual::Man),
@@ -59,6 +63,8 @@ pub fn main() -> ExitCode {
         Command::Train(command) => command.execute(),
         Command::Predict(command) => command.execute(),
         Command::Export(command) => command.execute(),
+        Command::Theory(command) => command.execute(),
+        Command::Reproduce(command) => command.execute(),
         Command::Schema(command) => command.execute(),
         Command::Completions(command) => command.execute(),
         Command::Man(command) => command.execute(),

@@ -1,4 +1,4 @@
-//! The options that `run` and `sweep` share.
+//! The options that `run`, `sweep` and `theory` share.
 
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
@@ -19,9 +19,8 @@ pub struct Options {
     /// The results folder [default: results/CONFIG, without .toml]
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     out: Option<PathBuf>,
-    /// Threads to use; the results do not depend on it [default: all cores]
-    #[arg(long, short, value_name = "N", value_parser = value_parser!(u16).range(1..=4096))]
-    jobs: Option<u16>,
+    #[command(flatten)]
+    threads: Threads,
     /// Write the tables only; `strsaga plot` can draw the figures later
     #[arg(long)]
     pub no_plots: bool,
@@ -42,11 +41,31 @@ impl Options {
     }
 
     pub fn out(&self) -> PathBuf {
+        self.out_ending_in("")
+    }
+
+    /// `--out`, or else a folder that is named after the config and has this ending.
+    pub fn out_ending_in(&self, ending: &str) -> PathBuf {
         let stem = self.config.file_stem().filter(|&stem| stem != "-");
-        self.out.clone().unwrap_or(Path::new("results").join(stem.unwrap_or("stdin".as_ref())))
+        let mut name = stem.unwrap_or("stdin".as_ref()).to_owned();
+        name.push(ending);
+        self.out.clone().unwrap_or(Path::new("results").join(name))
     }
 
     pub fn start_threads(&self) -> Result<(), Failure> {
+        self.threads.start()
+    }
+}
+
+#[derive(Args)]
+pub struct Threads {
+    /// Threads to use; the results do not depend on it [default: all cores]
+    #[arg(long, short, value_name = "N", value_parser = value_parser!(u16).range(1..=4096))]
+    jobs: Option<u16>,
+}
+
+impl Threads {
+    pub fn start(&self) -> Result<(), Failure> {
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
         let pool =
             rayon::ThreadPoolBuilder::new().num_threads(self.jobs.map_or(cores, usize::from));

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use rayon::prelude::*;
-use strsaga::experiment::{results, sweep};
+use strsaga::experiment::{paper, results, sweep, theory};
 use strsaga::report::{self, Block, Report, ReportError, Section};
 
 use super::{Failure, console};
 
-/// Redraw every run and sweep below a folder from its saved tables, and write one report.html over them
+/// Redraw all results below a folder from its saved tables, and write one report.html over them
 #[derive(Args)]
 pub struct Plot {
     /// A results folder, or any folder above some
@@ -22,27 +22,45 @@ pub struct Plot {
 
 impl Plot {
     pub fn execute(self) -> Result<(), Failure> {
-        let runs = results::find_runs(&self.folder).map_err(Failure::input)?;
-        let sweeps = sweep::find_sweeps(&self.folder).map_err(Failure::input)?;
-        if runs.is_empty() && sweeps.is_empty() {
+        let papers = paper::find_papers(&self.folder).map_err(Failure::input)?;
+        let theories = theory::find_theories(&self.folder).map_err(Failure::input)?;
+        let mut runs = results::find_runs(&self.folder).map_err(Failure::input)?;
+        let mut sweeps = sweep::find_sweeps(&self.folder).map_err(Failure::input)?;
+        // A reproduction's own figures stand for its sweeps.
+        for folders in [&mut runs, &mut sweeps] {
+            folders.retain(|folder| !papers.iter().any(|paper| paper::is_run_of(paper, folder)));
+        }
+        // A cell keeps its own report; in the overall one its sweep stands for it.
+        let is_cell = |run: &PathBuf| sweeps.iter().any(|sweep| sweep::is_cell_of(sweep, run));
+        let (cells, runs): (Vec<_>, Vec<_>) = runs.into_iter().partition(is_cell);
+        let folders = [&runs[..], &sweeps, &papers, &theories].concat();
+        if folders.is_empty() {
             let folder = self.folder.display();
             return Err(Failure::Input(format!(
                 "no results in or below {folder}; give the folder that `strsaga run` wrote"
             )));
         }
-        // A cell keeps its own report; in the overall one its sweep stands for it.
-        let is_cell = |run: &PathBuf| sweeps.iter().any(|sweep| sweep::is_cell_of(sweep, run));
-        let (cells, runs): (Vec<_>, Vec<_>) = runs.into_iter().partition(is_cell);
+
         let cells: Vec<_> = cells.par_iter().map(|cell| self.redraw(cell).map(drop)).collect();
-        let mut drawn: Vec<_> = runs.par_iter().map(|run| self.redraw(run)).collect();
-        let run_count = drawn.iter().flatten().count() + cells.iter().flatten().count();
-        drawn.extend(sweeps.iter().map(|sweep| self.redraw_sweep(sweep)));
+        let mut drawn = Vec::new();
+        let mut draw =
+            |folders: &[PathBuf], redraw: fn(&Self, &Path) -> Result<Report, Failure>| {
+                let reports: Vec<_> =
+                    folders.par_iter().map(|folder| redraw(&self, folder)).collect();
+                let count = reports.iter().flatten().count();
+                drawn.extend(reports);
+                count
+            };
+        let run_count = draw(&runs, Self::redraw) + cells.iter().flatten().count();
+        let counts = [
+            (draw(&sweeps, Self::redraw_sweep), "sweep"),
+            (run_count, "run"),
+            (draw(&papers, Self::redraw_paper), "reproduction"),
+            (draw(&theories, Self::redraw_theory), "theory figure"),
+        ];
         if drawn.iter().any(Result::is_ok) {
-            let sweep_count = drawn[runs.len()..].iter().flatten().count();
-            let report = self.report(&[runs, sweeps].concat(), &drawn);
-            let report = report.save(&self.folder).map_err(Failure::run)?;
-            let counts = [(sweep_count, "sweep"), (run_count, "run")].into_iter();
-            let counts = counts.filter(|&(count, _)| count > 0);
+            let report = self.report(&folders, &drawn).save(&self.folder).map_err(Failure::run)?;
+            let counts = counts.into_iter().filter(|&(count, _)| count > 0);
             let counts: Vec<_> = counts.map(|(count, noun)| report::counted(count, noun)).collect();
             console::print(format_args!(
                 "Drew {}; see {}",
@@ -81,7 +99,19 @@ impl Plot {
         self.own_report(folder, report::sweep_title(&table), section)
     }
 
-    /// Saves a run's or a sweep's report, unless the overall one takes that place.
+    fn redraw_paper(&self, folder: &Path) -> Result<Report, Failure> {
+        let paper = paper::load(folder).map_err(Failure::input)?;
+        let (section, _) = report::draw_paper_section(&paper, folder).map_err(Failure::run)?;
+        self.own_report(folder, report::PAPER_TITLE.into(), section)
+    }
+
+    fn redraw_theory(&self, folder: &Path) -> Result<Report, Failure> {
+        let theory = theory::load(folder).map_err(Failure::input)?;
+        let (section, _) = report::draw_theory_section(&theory, folder).map_err(Failure::run)?;
+        self.own_report(folder, report::theory_title(&theory), section)
+    }
+
+    /// Saves one folder's report, unless the overall one takes that place.
     fn own_report(
         &self,
         folder: &Path,

@@ -7,10 +7,12 @@ pub mod chart;
 mod curves;
 mod html;
 mod limits;
+mod paper;
 mod run;
 mod scores;
 mod sweep;
 mod table;
+mod theory;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -21,10 +23,12 @@ use crate::experiment::results::folder::is_signed;
 
 pub use curves::{Curves, algorithm_line};
 pub use html::{Block, Report, Section};
+pub use paper::{PAPER_TITLE, claims_table, draw_paper, draw_paper_section};
 pub use run::{draw_figures, draw_run, run_section, run_title};
 pub use scores::{score_table, scores};
 pub use sweep::{Measure, draw_sweep, draw_sweep_section, sweep_figure, sweep_scores, sweep_title};
 pub use table::Table;
+pub use theory::{draw_theory, draw_theory_section, theory_tables, theory_title};
 
 /// Why a figure or a report could not be made.
 #[derive(Debug, thiserror::Error)]

@@ -7,9 +7,10 @@ use rayon::prelude::*;
 use super::chart::{Figure, Panel, Row};
 use super::scores::reference;
 use super::{Block, Curves, Report, ReportError, Section, counted, scores, short_number};
-use crate::experiment::results::Results;
+use crate::data::Description;
+use crate::experiment::results::{Results, Setting};
 
-const STRIP_HEIGHT: f64 = 0.22;
+pub(super) const STRIP_HEIGHT: f64 = 0.22;
 
 /// Writes a run's figures and its `report.html` into `folder`, and returns their paths.
 pub fn draw_run(results: &Results, folder: &Path) -> Result<Vec<PathBuf>, ReportError> {
@@ -37,9 +38,9 @@ pub fn draw_figures(
     let saved = plots.into_par_iter().map(|(stem, panel)| {
         let figure = Figure {
             title: run_title(results),
-            subtitle: subtitle(results),
+            subtitle: subtitle(&results.record.setting),
             legend_note: curves.legend_note(),
-            rows: stack(panel, &strips),
+            rows: stack(panel, &strips, STRIP_HEIGHT),
         };
         let drawing = figure.draw()?;
         Ok((Block::figure(&drawing), drawing.save(folder, &format!("{stem}{suffix}"))?))
@@ -49,10 +50,10 @@ pub fn draw_figures(
 }
 
 /// The main panel above its strips, all on one time axis.
-fn stack(main: Panel, strips: &[Panel]) -> Vec<Row> {
+pub(super) fn stack(main: Panel, strips: &[Panel], strip_height: f64) -> Vec<Row> {
     let panels = [main].into_iter().chain(strips.iter().cloned());
     let row = |(index, panel)| Row {
-        height: if index == 0 { 1.0 } else { STRIP_HEIGHT },
+        height: if index == 0 { 1.0 } else { strip_height },
         panels: vec![Panel { shares_x: index < strips.len(), ..panel }],
     };
     panels.enumerate().map(row).collect()
@@ -60,10 +61,13 @@ fn stack(main: Panel, strips: &[Panel]) -> Vec<Row> {
 
 /// The data and the budget, such as "a9a, ρ/λ = 5".
 pub fn run_title(results: &Results) -> String {
-    let (data, setting) = (&results.record.data, &results.record.setting);
+    title(&results.record.data, &results.record.setting, &results.record.config)
+}
+
+pub(super) fn title(data: &Description, setting: &Setting, config: &serde_json::Value) -> String {
     let actual = setting.budget as f64 / setting.rate;
     // ρ is rounded, so a config's ratio of 1 can come to 0.998.
-    let asked = results.record.config["budget"]["ratio"].as_f64();
+    let asked = config["budget"]["ratio"].as_f64();
     let ratio = asked.filter(|asked| (actual / asked - 1.0).abs() < 0.02).unwrap_or(actual);
     if ratio.is_finite() {
         format!("{}, ρ/λ = {}", data.name, short_number(ratio))
@@ -72,8 +76,7 @@ pub fn run_title(results: &Results) -> String {
     }
 }
 
-fn subtitle(results: &Results) -> String {
-    let setting = &results.record.setting;
+pub(super) fn subtitle(setting: &Setting) -> String {
     let loss = match setting.loss.as_str() {
         "factorization" => "matrix factorization".to_owned(),
         loss => format!("{loss} loss"),
@@ -84,7 +87,8 @@ fn subtitle(results: &Results) -> String {
 
 /// A run's scores, these figures, its provenance and its config, without a heading.
 pub fn run_section(results: &Results, figures: Vec<Block>) -> Section {
-    let mut blocks = vec![Block::Text(subtitle(results)), Block::Table(scores(results))];
+    let mut blocks =
+        vec![Block::Text(subtitle(&results.record.setting)), Block::Table(scores(results))];
     blocks.extend(figures);
     blocks.extend([provenance(results), config_listing("Config", &results.record.config)]);
     Section { heading: String::new(), blocks }

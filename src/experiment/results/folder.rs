@@ -12,13 +12,24 @@ pub(crate) const SUMMARY: &str = "summary.csv";
 const REPORT: &str = "report.html";
 pub(crate) const SWEEP_RECORD: &str = "sweep.json";
 pub(crate) const SWEEP_TABLE: &str = "sweep.csv";
+pub(crate) const THEORY_RECORD: &str = "theory.json";
+pub(crate) const THEORY_TABLES: [&str; 3] =
+    ["statistical-error.csv", "competitiveness.csv", "sample-ratio.csv"];
+pub(crate) const PAPER_RECORD: &str = "paper.json";
+pub(crate) const PAPER_TABLES: [&str; 2] = ["claims.csv", "scores.csv"];
+pub(super) const RECORDS: [&str; 4] = [RUN_RECORD, SWEEP_RECORD, THEORY_RECORD, PAPER_RECORD];
 
 /// Stands near the start of every figure and report, to tell them from a user's own.
 pub(crate) const SIGNATURE: &str = "drawn by strsaga";
 
-/// Whether this is the record or a table of a run or a sweep.
-pub(super) fn is_table(name: &str) -> bool {
-    [RUN_RECORD, CURVES, SUMMARY, SWEEP_RECORD, SWEEP_TABLE].contains(&name)
+/// Whether this is the record or a table of any kind of results.
+pub(super) fn is_table(dir: &Path, name: &str) -> bool {
+    // A user's own file could well have one of these names.
+    let beside = |record, tables: &[&str]| tables.contains(&name) && dir.join(record).is_file();
+    RECORDS.contains(&name)
+        || [CURVES, SUMMARY, SWEEP_TABLE].contains(&name)
+        || beside(THEORY_RECORD, &THEORY_TABLES)
+        || beside(PAPER_RECORD, &PAPER_TABLES)
 }
 
 /// Whether this is a figure or a report of the results beside it.
@@ -26,7 +37,8 @@ pub(super) fn is_drawing(dir: &Path, name: &str) -> bool {
     let is_figure = |stem: &str| {
         let one_repeat = stem.rsplit_once("-repeat-").filter(|(_, k)| k.parse::<u64>().is_ok());
         let figure = one_repeat.map_or(stem, |(figure, _)| figure);
-        ["suboptimality", "test-loss"].contains(&figure) || stem.starts_with("sweep-by-")
+        ["suboptimality", "test-loss", "theory"].contains(&figure)
+            || ["sweep-by-", "paper-"].iter().any(|start| stem.starts_with(start))
     };
     let stem = name.strip_suffix(".png").or(name.strip_suffix(".svg"));
     (name == REPORT || stem.is_some_and(is_figure)) && is_signed(&dir.join(name))

@@ -16,6 +16,6 @@ pub use record::{
 };
 pub use scorecard::Scorecard;
 pub use staging::Staging;
-pub(crate) use statistics::late_score;
 pub use statistics::{Quartiles, Score, SummaryRow};
+pub(crate) use statistics::{late_score, offline_sample_size, quantile};
 pub use store::{load, save, stage};

@@ -10,9 +10,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::FolderError;
-use super::folder::{
-    CURVES, RUN_RECORD, SWEEP_RECORD, SWEEP_TABLE, is_drawing, is_table, names_in,
-};
+use super::folder::{CURVES, RECORDS, SWEEP_TABLE, is_drawing, is_table, names_in};
 
 /// New results that are not yet visible. Dropping them leaves the folder as it was.
 #[derive(Debug)]
@@ -71,12 +69,12 @@ impl Staging {
         let mut new = names_in(&self.hidden)?;
         let mut old = names_in(&self.dir)?;
         let drawn = |name: &String| is_drawing(&self.dir, name);
-        old.retain(|name| is_table(name) || drawn(name) || new.contains(name));
+        old.retain(|name| is_table(&self.dir, name) || drawn(name) || new.contains(name));
         old.sort_by_key(|name| std::cmp::Reverse(entry_order(name)));
         new.sort_by_key(|name| entry_order(name));
 
         let worthless = |name: &String| {
-            self.supersedes && (drawn(name) || (is_table(name) && new.contains(name)))
+            self.supersedes && (drawn(name) || (is_table(&self.dir, name) && new.contains(name)))
         };
         let aside = (!old.iter().all(worthless)).then(|| self.unused_folder());
         let exchange = || {
@@ -108,7 +106,7 @@ impl Drop for Staging {
 
 fn entry_order(name: &str) -> u8 {
     match name {
-        RUN_RECORD | SWEEP_RECORD => 0,
+        _ if RECORDS.contains(&name) => 0,
         CURVES | SWEEP_TABLE => 2,
         _ => 1,
     }

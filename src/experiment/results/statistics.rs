@@ -38,6 +38,11 @@ pub(crate) fn late_score(values: impl IntoIterator<Item = f64>, floor: f64) -> O
     (!logs.is_empty()).then(|| (logs.iter().sum::<f64>() / logs.len() as f64).exp())
 }
 
+/// t^D: the sample that DynaSAGA(ρ) reaches by a time (from 1), given |S_i| and ρ.
+pub(crate) fn offline_sample_size(arrived: usize, budget: u64, time: usize) -> usize {
+    (arrived as u64).min(budget * time as u64 / 2) as usize
+}
+
 /// One algorithm at one time, over the repeats in which something has arrived.
 #[derive(Clone, Debug, PartialEq)]
 pub struct SummaryRow {
@@ -78,7 +83,7 @@ impl CurveRow {
 
     /// The sample-competitive ratio |T| / t^D at a budget of ρ, unless t^D is 0.
     pub fn sample_ratio(&self, budget: u64) -> Option<f64> {
-        let offline = (self.arrived as u64).min(budget * self.time as u64 / 2);
+        let offline = offline_sample_size(self.arrived, budget, self.time);
         (offline > 0).then(|| self.sample_size as f64 / offline as f64)
     }
 }

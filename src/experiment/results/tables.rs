@@ -5,6 +5,7 @@ use std::io;
 use std::path::Path;
 
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::{CurveRow, FolderError, Quartiles, Results, RunRecord};
 
@@ -12,10 +13,17 @@ const SUMMARY_MEASURES: [&str; 5] =
     ["arrived", "suboptimality", "test_loss", "test_error", "sample_ratio"];
 
 /// Writes rows under a header of their fields' names.
-pub(super) fn write_rows(file: &File, rows: &[impl Serialize]) -> io::Result<()> {
+pub(crate) fn write_rows(file: &File, rows: &[impl Serialize]) -> io::Result<()> {
     let mut writer = csv::Writer::from_writer(file);
     rows.iter().try_for_each(|row| writer.serialize(row))?;
     writer.flush()
+}
+
+/// Reads what [`write_rows`] wrote.
+pub(crate) fn read_rows<T: DeserializeOwned>(path: &Path) -> Result<Vec<T>, FolderError> {
+    let file = File::open(path).map_err(FolderError::reading(path))?;
+    let rows: csv::Result<Vec<T>> = csv::Reader::from_reader(file).deserialize().collect();
+    rows.map_err(|error| FolderError::damaged(path, error))
 }
 
 pub(super) fn write_summary(file: &File, results: &Results) -> io::Result<()> {
@@ -48,10 +56,7 @@ pub(crate) fn spread_fields(spread: Option<Quartiles>) -> [Option<f64>; 3] {
 
 /// Reads exactly the rows that `record` promises, in their order.
 pub(super) fn read_curves(path: &Path, record: &RunRecord) -> Result<Vec<CurveRow>, FolderError> {
-    let file = File::open(path).map_err(FolderError::reading(path))?;
-    let rows: csv::Result<Vec<CurveRow>> = csv::Reader::from_reader(file).deserialize().collect();
-    let rows = rows.map_err(|error| FolderError::damaged(path, error))?;
-
+    let rows: Vec<CurveRow> = read_rows(path)?;
     let (ticks, algorithms) = (record.setting.ticks, record.algorithms.len());
     let expected = record.setting.repeats.saturating_mul(ticks).saturating_mul(algorithms);
     if rows.len() != expected || rows.is_empty() {

@@ -16,6 +16,7 @@ use rayon::prelude::*;
 
 pub use cost::{Cost, cost};
 pub use stream::Stream;
+pub(super) use trace::Trial;
 
 use super::plan::{Entrant, Objective, Plan, Problem};
 use super::results::{AlgorithmRecord, CurveRow, Reference, Status};
@@ -23,7 +24,7 @@ use crate::data::Dataset;
 use crate::model::Optimum;
 use crate::random::Seed;
 use memo::Memo;
-use trace::{Point, Trial};
+use trace::Point;
 use tuning::{PILOTS, Pilot, Tuner};
 
 /// What a run found.

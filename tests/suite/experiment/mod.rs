@@ -2,9 +2,11 @@
 
 mod config;
 mod folder;
+mod paper;
 mod run;
 mod slurm;
 mod sweep;
+mod theory;
 pub mod workspace;
 
 use proptest::test_runner::{Config, RngSeed};
