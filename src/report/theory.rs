@@ -167,7 +167,7 @@ fn sample_ratio(theory: &Theory) -> Panel {
     Panel {
         title: "Sample ratio: 1st percentile (10th dotted)".into(),
         lines: record.settling.iter().enumerate().flat_map(lines).collect(),
-        rules: vec![Rule { y: record.settings.level, label: "level".into(), floor: false }],
+        rules: vec![Rule { y: record.settings.level, label: String::new(), floor: false }],
         ..Panel::new(Axis::new("time (ticks)", Scale::Log), y)
     }
 }
