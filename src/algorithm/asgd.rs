@@ -84,7 +84,9 @@ impl<M: Model> Algorithm for Asgd<M> {
             #[inline(always)]
             || {
                 let (admitted, revisited) = self.order.tick(arrived.len(), budget);
-                for (_, row) in arrived.visit(admitted.chain(revisited)) {
+                for (_, row) in
+                    arrived.visit(admitted.chain(revisited)).with_weights(&self.iterate.cells)
+                {
                     self.iterate.step(row, &mut gradient);
                 }
             },

@@ -136,6 +136,10 @@ impl Recipe for Method {
         Some(self.kind())
     }
 
+    fn usual_step_size(&self) -> Option<f64> {
+        (*self == Self::StrsagaPlus).then_some(StrsagaPlus::UNTUNED_STEP_SIZE)
+    }
+
     fn restarts(&self) -> bool {
         self.kind() == Kind::Dynasaga
     }

@@ -64,6 +64,12 @@ pub trait Recipe: Debug + Send + Sync {
         None
     }
 
+    /// If the step size has no unit, the one that suits most data. Tuning then starts there,
+    /// and not from the rows' curvature.
+    fn usual_step_size(&self) -> Option<f64> {
+        None
+    }
+
     /// Whether the model depends only on the rows that have arrived and the sum of the budgets.
     /// The runner may then skip ticks, and work on several at once.
     fn restarts(&self) -> bool {

@@ -79,6 +79,11 @@ impl Iterate {
         self.features.resize_with(features, Feature::default);
     }
 
+    /// What a step reads and writes, for prefetching.
+    pub fn cells(&self) -> &[impl Sized] {
+        &self.cells
+    }
+
     /// The averaged weight of a column, which is 0 for an unknown one.
     pub fn average(&self, column: usize) -> f64 {
         self.cells.get(column).map_or(0.0, |cell| cell.weight - cell.lead / self.inflation)

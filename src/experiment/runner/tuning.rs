@@ -55,7 +55,10 @@ pub struct Tuner<'a> {
 impl Tuner<'_> {
     /// The step size, of the form 1, 2 or 5 times a power of ten, with the best late suboptimality.
     pub fn best_step_size(&self, recipe: &dyn Recipe, budget: u64) -> f64 {
-        let (guess, limit) = guess_and_limit(&self.pilots[0].0.stream);
+        let (guess, limit) = match recipe.usual_step_size() {
+            Some(usual) => (usual, f64::INFINITY),
+            None => guess_and_limit(&self.pilots[0].0.stream),
+        };
         let highest = rung_below(limit);
         let score = |rung| {
             if rung > highest { f64::INFINITY } else { self.score(recipe, step_size(rung), budget) }
