@@ -93,7 +93,12 @@ impl Learner {
         Ok(())
     }
 
-    /// Advances by [`Settings::budget`] for each row of the backlog, which empties it.
+    /// [`Settings::budget`] for each row of the backlog.
+    pub fn budget_for_backlog(&self) -> u64 {
+        self.settings.budget_per_row(self.tally.rows()) * self.backlog() as u64
+    }
+
+    /// Advances by [`Learner::budget_for_backlog`], which empties the backlog.
     pub fn catch_up(&mut self) {
         self.advance(self.budget_for_backlog());
     }
@@ -151,10 +156,6 @@ impl Learner {
 
     fn backlog(&self) -> usize {
         self.window.view().len() - self.sample_size()
-    }
-
-    fn budget_for_backlog(&self) -> u64 {
-        self.settings.budget * self.backlog() as u64
     }
 
     fn intercept(&self) -> Option<(u32, f64)> {

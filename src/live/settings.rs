@@ -29,8 +29,9 @@ pub struct Settings {
     pub window: Option<usize>,
     /// The rows in one tick of [`Learner::learn`](super::Learner::learn).
     pub tick_rows: usize,
-    /// The gradient computations that such a tick spends for each of its rows: ρ/λ.
-    pub budget: u64,
+    /// The gradient computations that such a tick spends for each of its rows: ρ/λ. `None` is
+    /// 3, except that STRSAGA+ spends 1 after its first 50,000 rows, when revisits add little.
+    pub budget: Option<u64>,
     /// The root of the random draws.
     pub seed: u64,
 }
@@ -46,7 +47,7 @@ impl Default for Settings {
             positive: Vec::new(),
             window: None,
             tick_rows: 100,
-            budget: 3,
+            budget: None,
             seed: 1,
         }
     }
@@ -66,8 +67,15 @@ impl Settings {
         self.window.map_or(default, |rows| (rows, Self::MAX_NONZEROS))
     }
 
+    /// The gradient computations for each row, once `rows` have come.
+    pub(super) fn budget_per_row(&self, rows: u64) -> u64 {
+        let mature = self.algorithm == Kind::StrsagaPlus && rows > 50_000;
+        self.budget.unwrap_or(if mature { 1 } else { 3 })
+    }
+
     pub(super) fn check(&self) -> Result<(), LiveError> {
-        let Self { l2, step_size, window, tick_rows, budget, ref positive, .. } = *self;
+        let Self { l2, step_size, window, tick_rows, ref positive, .. } = *self;
+        let budget = self.budget_per_row(0);
         let (step_size, window) = (step_size.unwrap_or(1.0), window.unwrap_or(1));
         for (name, value) in [("l2", l2), ("the step size", step_size)] {
             require((1e-100..=1e100).contains(&value), name, "from 1e-100 to 1e100", value)?;

@@ -39,7 +39,8 @@ pub struct Choices {
     /// Rows in a tick [default: 100]
     #[arg(long, value_name = "ROWS")]
     tick_rows: Option<usize>,
-    /// Gradient computations for each row (ρ/λ) [default: 3]
+    /// Gradient computations for each row (ρ/λ) [default: 3, and for strsaga-plus 1 after the
+    /// first 50000 rows]
     #[arg(long, value_name = "N")]
     budget: Option<u64>,
     /// The root of the random draws [default: 1]
@@ -59,7 +60,7 @@ impl Choices {
             positive: self.positive.clone(),
             window: self.window,
             tick_rows: self.tick_rows.unwrap_or(default.tick_rows),
-            budget: self.budget.unwrap_or(default.budget),
+            budget: self.budget,
             seed: self.seed.unwrap_or(default.seed),
         }
     }
@@ -76,14 +77,16 @@ impl Choices {
         agree("step-size", self.step_size, step_size)?;
         agree("window", self.window, saved.window.unwrap_or(Settings::DEFAULT_WINDOW))?;
         agree("tick-rows", self.tick_rows, saved.tick_rows)?;
-        agree("budget", self.budget, saved.budget)?;
+        let budget = saved.budget.map_or("the default".into(), |budget| budget.to_string());
+        agree("budget", self.budget.map(|budget| budget.to_string()), budget)?;
         agree("seed", self.seed, saved.seed)
     }
 }
 
 fn agree<T: PartialEq + Debug>(option: &str, given: Option<T>, saved: T) -> Result<(), Failure> {
     let Some(given) = given.filter(|given| *given != saved) else { return Ok(()) };
-    let contrast = format!("is {given:?}, but the model has {saved:?}").to_lowercase();
+    let contrast =
+        format!("is {given:?}, but the model has {saved:?}").to_lowercase().replace('"', "");
     Err(Failure::Input(format!("--{option} {contrast}. Leave it out, or train a new model")))
 }
 

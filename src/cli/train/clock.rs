@@ -57,8 +57,7 @@ impl Clock {
         let held = (status.sample_size + status.backlog) as u64;
         self.spare = (self.spare + SPARE_PER_ROW).min(SPARE_PER_ROW * held);
         if status.backlog >= settings.tick_rows {
-            let budget = settings.budget * status.backlog as u64;
-            self.spend(learner, budget);
+            self.spend(learner, learner.budget_for_backlog());
         }
     }
 

@@ -32,7 +32,7 @@ pub struct Train {
     #[arg(long, value_name = "PATH")]
     model: PathBuf,
     /// Go on from the model, with its settings. If FILE begins with the rows that the last run
-    /// read, those are skipped; rows from a pipe all count as new
+    /// read, those are skipped; rows from standard input or a pipe all count as new
     #[arg(long)]
     resume: bool,
     /// With --resume: the pipe replays the last run's input, so skip the rows that it read

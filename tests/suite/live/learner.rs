@@ -65,6 +65,15 @@ fn each_row_is_scored_before_it_is_learnt_from() {
 }
 
 #[test]
+fn the_default_budget_falls_once_rows_are_plentiful() {
+    for (budget, gradients) in [(None, 160_000), (Some(3), 180_000)] {
+        let rows = vec![(1.0, vec![(1, 1.0)]); 60_000];
+        let learner = trained(Settings { budget, ..Settings::default() }, &rows);
+        assert_eq!(learner.status().gradients, gradients);
+    }
+}
+
+#[test]
 fn a_refused_row_changes_nothing() {
     let mut learner = trained(Settings::default(), &samples(Loss::Logistic, 0..30));
     let before = (learner.status(), learner.predictor().unwrap());
@@ -101,8 +110,12 @@ fn ever_new_ids_do_not_make_the_state_grow() {
 
 #[test]
 fn the_default_window_holds_fewer_wide_rows() {
-    let settings =
-        Settings { algorithm: Kind::Sgd, step_size: Some(1e-6), budget: 1, ..Settings::default() };
+    let settings = Settings {
+        algorithm: Kind::Sgd,
+        step_size: Some(1e-6),
+        budget: Some(1),
+        ..Settings::default()
+    };
     let mut learner = Learner::new(settings).unwrap();
     let entries: Vec<_> = (1..10_000).map(|id| (id, 1.0)).collect();
     (0..3100).for_each(|row| learner.learn(f64::from(row % 2), &entries).unwrap());
