@@ -2,8 +2,9 @@
 """Compare `strsaga train` with Vowpal Wabbit on LIBSVM text: rows a second and test log-loss.
 
 Each makes one pass over a text file in its own format, with its defaults and the logistic loss,
-and saves its model. The time that Python takes to start Vowpal Wabbit is not counted. The larger
-of the two labels is the positive one. Needs `pip install vowpalwabbit`.
+and saves its model. Vowpal Wabbit runs inside this process, so Python's start is not counted.
+On files that take under a second, fixed costs decide the rate.
+The larger of the two labels is the positive one. Needs `pip install vowpalwabbit`.
 """
 
 import argparse
@@ -11,12 +12,13 @@ import math
 import shlex
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
-VOWPAL_WABBIT = [sys.executable, "-m", "vowpalwabbit", "--quiet"]
+import vowpalwabbit
+
 # Keeps the logarithm finite for a prediction that is certain and wrong.
 SMALLEST_CHANCE = 1e-15
 
@@ -29,9 +31,14 @@ def run(*command: object) -> str:
     return done.stdout
 
 
-def seconds(*command: object) -> float:
+def vowpal_wabbit(*arguments: object) -> None:
+    """Given a data file, its own parser and driver read all of it, as its command would."""
+    vowpalwabbit.Workspace(arg_list=["--quiet", *map(str, arguments)]).finish()
+
+
+def seconds(program: Callable[..., object], *arguments: object) -> float:
     start = time.perf_counter()
-    run(*command)
+    program(*arguments)
     return time.perf_counter() - start
 
 
@@ -60,20 +67,17 @@ def compare(train: Path, test: Path, options: argparse.Namespace, work: Path) ->
     rows, signs = len(convert(train, work / "train.vw")), convert(test, work / "test.vw")
     ours = [options.strsaga, "train", train, "--model", work / "ours", "--overwrite"]
     ours += shlex.split(options.strsaga_options)
-    theirs = [*VOWPAL_WABBIT, "--loss_function", "logistic", "-f", work / "theirs"]
+    theirs = ["-d", work / "train.vw", "--loss_function", "logistic", "-f", work / "theirs"]
     theirs += shlex.split(options.vw_options)
-    (work / "empty.vw").touch()
-    commands = [ours, [*theirs, "-d", work / "empty.vw"], [*theirs, "-d", work / "train.vw"]]
-    times = [[seconds(*command) for command in commands] for _ in range(options.repeats)]
-    our_time, start_up, their_time = (statistics.median(column) for column in zip(*times))
+    times = [(seconds(run, *ours), seconds(vowpal_wabbit, *theirs)) for _ in range(options.repeats)]
+    our_rate, their_rate = (rows / statistics.median(column) for column in zip(*times))
 
     answers = run(options.strsaga, "predict", test, "--model", work / "ours")
     our_loss = log_loss([float(line.split()[1]) for line in answers.splitlines()], signs)
-    run(*VOWPAL_WABBIT, "-t", "-i", work / "theirs", "-d", work / "test.vw", "-p", work / "scores")
+    vowpal_wabbit("-t", "-i", work / "theirs", "-d", work / "test.vw", "-p", work / "scores")
     scores = map(float, (work / "scores").read_text().split())
     their_loss = log_loss([1 / (1 + math.exp(-score)) for score in scores], signs)
 
-    our_rate, their_rate = rows / our_time, rows / (their_time - start_up)
     print(f"{train.name}: {rows:,} training rows, {len(signs):,} test rows")
     print(f"{'':16}{'rows a second':>14}{'test log-loss':>15}")
     print(f"{'strsaga':16}{our_rate:14,.0f}{our_loss:15.5f}")
