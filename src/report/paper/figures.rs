@@ -44,7 +44,10 @@ pub fn all(paper: &Paper) -> Vec<(String, Figure)> {
     }
     figures.extend([
         ("sensitivity-skew".into(), sensitivity(paper, "the bursts' size, M/λ", |it| &it.skew)),
-        ("sensitivity-budget".into(), sensitivity(paper, "the budget, ρ/λ", |it| &it.budget)),
+        (
+            "sensitivity-budget".into(),
+            sensitivity(paper, "the budget ρ/λ, at M = 8λ", |it| &it.budget),
+        ),
         ("sensitivity-time".into(), first_stream(paper)),
     ]);
     figures
@@ -55,7 +58,7 @@ fn overview(part: &Part) -> Option<Figure> {
     let column = |run| {
         let results = four(run);
         let curves = Curves::all(&results);
-        stack(titled(part, run, curves.suboptimality()), curves.sample_ratio())
+        stack(titled(part, run, curves.suboptimality()), curves.sample_ratio().map(ratio_strip))
     };
     let setting = &runs(part, "skewed", true).next()?.results.record.setting;
     let rate = short_number(setting.rate);
@@ -75,7 +78,8 @@ fn first_stream(paper: &Paper) -> Figure {
         let panels = |run| {
             let results = four(run);
             let curves = Curves::one(&results, 0).expect("a run has a repeat");
-            let strips = curves.sample_ratio().into_iter().chain([curves.arrivals()]);
+            let strips =
+                curves.sample_ratio().map(ratio_strip).into_iter().chain([curves.arrivals()]);
             stack(titled(part, run, curves.suboptimality()), strips)
         };
         runs(part, "skewed", true).flat_map(panels).collect()
@@ -99,12 +103,13 @@ fn sensitivity(paper: &Paper, key: &str, study: fn(&Part) -> &sweep::Table) -> F
         });
         let certified = study(part).cells.iter().all(|cell| cell.reference.certified);
         let caveat = if certified { "" } else { "\n(uncertified reference)" };
-        let pair = |(mut main, mut strip): (Panel, Panel)| {
+        let pair = |(mut main, strip): (Panel, Panel)| {
             let facet = if main.title.is_empty() { "" } else { ", " };
             main.title = format!("{}{facet}{}", part.title, main.title);
             main.y.label = format!("late suboptimality{caveat}");
-            (strip.title, strip.y.label) = (String::new(), "sample-\ncompetitive\nratio".into());
-            stack(main, [strip])
+            // The budgets are not side by side, so they need not share a range.
+            main.y.include.clear();
+            stack(main, [ratio_strip(strip)])
         };
         suboptimality.zip(ratio).flat_map(pair).collect()
     };
@@ -129,6 +134,12 @@ fn four(run: &Run) -> Results {
 
 fn titled(part: &Part, run: &Run, panel: Panel) -> Panel {
     Panel { title: format!("{}, ρ/λ = {}", part.title, run.ratio), ..panel }
+}
+
+/// The sample-competitive ratio, under a label that fits a low panel.
+fn ratio_strip(mut panel: Panel) -> Panel {
+    (panel.title, panel.y.label) = (String::new(), "|T| / tᴰ".into());
+    panel
 }
 
 fn legend_note(part: &Part) -> String {
