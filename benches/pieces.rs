@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use divan::Bencher;
 use divan::counter::{BytesCount, ItemsCount};
 use ndarray::Array2;
-use strsaga::algorithm::{Kind, Method, Recipe as _, Setup};
-use strsaga::data::{self, Dataset, Recipe, Request, Source, Task};
+use strsaga::algorithm::{Kind, Method, Recipe, Setup};
+use strsaga::data::{self, Blueprint, Dataset, Request, Source, Task};
 use strsaga::experiment::config::Config;
 use strsaga::model::{AnyModel, Evaluator, Linear, Loss, minimize, prefix_optima};
 use strsaga::random::Seed;
@@ -33,10 +33,10 @@ impl Shape {
             Self::Text => (40_000, 70, false),
             Self::Dense => (54, 54, false),
         };
-        let recipe =
-            Recipe { rows: ROWS as u64, features, nonzeros, binary, regression: false, seed: 1 };
+        let blueprint =
+            Blueprint { rows: ROWS as u64, features, nonzeros, binary, regression: false, seed: 1 };
         let path = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(format!("{self:?}.svm"));
-        fs::write(&path, recipe.lines().collect::<String>()).unwrap();
+        fs::write(&path, blueprint.lines().collect::<String>()).unwrap();
         path
     }
 }

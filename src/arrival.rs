@@ -20,6 +20,14 @@ pub enum Process {
     Trace(Vec<u64>),
 }
 
+impl Process {
+    /// The poster's M/λ.
+    pub const USUAL_SKEW: f64 = 8.0;
+
+    /// The M/λ at which bounded counts are uniform.
+    pub const USUAL_MAX_RATIO: f64 = 2.0;
+}
+
 /// A process with its mean and its length.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Arrivals {

@@ -4,6 +4,7 @@
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_128;
 
 /// Names one stream of an experiment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,13 +23,17 @@ impl Seed {
         Self { seed, repeat, pilot: false }
     }
 
-    /// The generator for one purpose, named in at most 15 bytes.
+    /// The generator for one purpose, such as an algorithm's name.
     pub fn generator(self, purpose: &str) -> ChaCha8Rng {
         let mut key = [0; 32];
         key[..8].copy_from_slice(&self.seed.to_le_bytes());
         key[8..16].copy_from_slice(&self.repeat.to_le_bytes());
         key[16] = u8::from(self.pilot);
-        key[17..][..purpose.len()].copy_from_slice(purpose.as_bytes());
+        let room = &mut key[17..];
+        match room.get_mut(..purpose.len()) {
+            Some(start) => start.copy_from_slice(purpose.as_bytes()),
+            None => room.copy_from_slice(&xxh3_128(purpose.as_bytes()).to_le_bytes()[1..]),
+        }
         ChaCha8Rng::from_seed(key)
     }
 

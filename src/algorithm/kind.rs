@@ -59,6 +59,11 @@ impl Kind {
         }
     }
 
+    /// Whether it grows a sample T as points arrive, so that |T| / t^D says something about it.
+    pub fn grows_a_sample(self) -> bool {
+        matches!(self, Self::Strsaga | Self::StrsagaPlus)
+    }
+
     /// Whether it applies to matrix factorization as well as to linear models.
     pub fn factorizes(self) -> bool {
         self != Self::StrsagaPlus

@@ -18,7 +18,7 @@ pub struct Sgd<M> {
 
 /// The order in which SGD visits points.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct UnseenFirst {
+struct UnseenFirst {
     draws: Draws,
     pub seen: usize,
     pub visits: u64,

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use atomic_write_file::AtomicWriteFile;
 use clap::{Args, Subcommand, value_parser};
 use strsaga::data::catalogue::{self, Store};
-use strsaga::data::{self, Recipe, Request, SYNTHETIC_CENSUS, Source, Spread, Summary, Task};
+use strsaga::data::{self, Blueprint, Request, SYNTHETIC_CENSUS, Source, Spread, Summary, Task};
 
 use super::console::{self, Progress};
 use super::{Failure, interrupt};
@@ -49,7 +49,7 @@ struct Generate {
     #[arg(long, default_value_t = 1000, value_parser = value_parser!(u32).range(1..))]
     features: u32,
     /// Nonzeros in each row [default: 20, or all the features if they are fewer]
-    #[arg(long, value_parser = value_parser!(u32).range(1..=i64::from(Recipe::MAX_NONZEROS)))]
+    #[arg(long, value_parser = value_parser!(u32).range(1..=i64::from(Blueprint::MAX_NONZEROS)))]
     nonzeros: Option<u32>,
     /// Make every value 1, as in one-hot data
     #[arg(long)]
@@ -166,15 +166,15 @@ impl Generate {
                  Lower --nonzeros or raise --features"
             )));
         }
-        let recipe = Recipe { rows, features, nonzeros, binary, regression, seed };
+        let blueprint = Blueprint { rows, features, nonzeros, binary, regression, seed };
         match &self.out {
-            Some(path) => write_new_file(&recipe, path),
-            None => write(&recipe, io::stdout().lock()).map_err(Failure::output),
+            Some(path) => write_new_file(&blueprint, path),
+            None => write(&blueprint, io::stdout().lock()).map_err(Failure::output),
         }
     }
 }
 
-fn write_new_file(recipe: &Recipe, path: &Path) -> Result<(), Failure> {
+fn write_new_file(blueprint: &Blueprint, path: &Path) -> Result<(), Failure> {
     let cannot = |error| format!("cannot write {}: {error}", path.display());
     if path.symlink_metadata().is_ok() {
         return Err(Failure::Input(format!(
@@ -184,22 +184,22 @@ fn write_new_file(recipe: &Recipe, path: &Path) -> Result<(), Failure> {
     }
     interrupt::defer()?;
     let mut file = AtomicWriteFile::open(path).map_err(cannot).map_err(Failure::Input)?;
-    match write(recipe, &mut file).and_then(|()| file.commit()) {
+    match write(blueprint, &mut file).and_then(|()| file.commit()) {
         Err(error) if !interrupt::requested() => Err(Failure::Run(cannot(error))),
         _ => Ok(()),
     }
 }
 
-fn write(recipe: &Recipe, out: impl Write) -> io::Result<()> {
+fn write(blueprint: &Blueprint, out: impl Write) -> io::Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, out);
     let bar = Progress::of_work("generating");
-    for (done, line) in recipe.lines().enumerate() {
+    for (done, line) in blueprint.lines().enumerate() {
         if interrupt::requested() {
             return Err(io::ErrorKind::Interrupted.into());
         }
         out.write_all(line.as_bytes())?;
         if done % 1024 == 0 {
-            bar.set_share(done as f64 / recipe.rows as f64);
+            bar.set_share(done as f64 / blueprint.rows as f64);
         }
     }
     out.flush()

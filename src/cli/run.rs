@@ -66,7 +66,7 @@ impl Run {
         }
         console::print(format_args!(
             "{}\n# {} training rows, {} test rows, λ = {}, ρ = {}\n\
-             # About {} gradient computations, and {} of memory",
+             # About {} gradient computations, and {} of memory beside the data",
             config.resolved(),
             setting.training_rows,
             setting.test_rows,

@@ -28,6 +28,6 @@ pub(crate) use limits::MAX_MAGNITUDE;
 pub use load::{load, names};
 pub use memory::available_memory;
 pub use request::{Request, Source, Task};
-pub use rows::{Row, Rows, RowsView, Selection, Span};
+pub use rows::{Row, Rows, RowsView, Selection};
 pub use summary::{Spread, Summary};
-pub use synthetic::{CENSUS_FEATURES, CENSUS_ROWS, Recipe, SYNTHETIC_CENSUS};
+pub use synthetic::{Blueprint, CENSUS_FEATURES, CENSUS_ROWS, SYNTHETIC_CENSUS};

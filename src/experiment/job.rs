@@ -28,7 +28,7 @@ pub enum JobError {
     Data(#[from] DataError),
     /// It would run out of memory.
     #[error(
-        "this run needs about {} of memory, and {} is available; \
+        "this run needs about {} of memory beside its data, and {} is available; \
          lower repeats, arrivals.ticks or --jobs",
         HumanBytes(*needed),
         HumanBytes(*available)

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::chart::{Axis, Bars, Line, Markers, Panel, Point, Rule, Scale, Style};
+use super::floor::floor_and_scale;
 use super::limits::{limits, tamest_peak};
 use super::{ReportError, counted, short_number};
 use crate::algorithm::Kind;
@@ -88,20 +89,13 @@ impl<'a> Curves<'a> {
                 notes.into_iter().filter(|note| !note.is_empty()).collect::<Vec<_>>().join(", ");
         }
 
-        let points = || lines.iter().flat_map(|line| &line.points);
-        let (scale, rule) = if points().any(|point| point.heights()[0] < -floor) {
-            let sizes = points().map(|point| point.y.abs().max(floor)).filter(|y| y.is_finite());
-            let small = Quartiles::of(sizes).map_or(floor, |sizes| sizes.lower);
-            let rule = Rule { y: 0.0, label: "reference".to_owned(), floor: true };
-            (Scale::SignedLog(10_f64.powf(small.log10().floor())), rule)
+        let scale =
+            floor_and_scale(lines.iter_mut().flat_map(|line| &mut line.points).collect(), floor);
+        let rule = if let Scale::SignedLog(_) = scale {
+            Rule { y: 0.0, label: "reference".to_owned(), floor: true }
         } else {
-            for point in lines.iter_mut().flat_map(|line| &mut line.points) {
-                let raise = |y: f64| if y < floor { floor } else { y };
-                point.y = raise(point.y);
-                point.band = point.band.map(|(lower, upper)| (raise(lower), raise(upper)));
-            }
             let label = format!("floor: the optimum's tolerance, {}", short_number(floor));
-            (Scale::Log, Rule { y: floor, label, floor: true })
+            Rule { y: floor, label, floor: true }
         };
 
         let label = match (reference.certified, reference.largest_gap) {
@@ -144,9 +138,7 @@ impl<'a> Curves<'a> {
             row.sample_ratio(record.setting.budget).filter(|_| row.status != Status::Diverged)
         };
         let lines: Vec<_> = (0..record.algorithms.len())
-            .filter(|&index| {
-                matches!(record.algorithms[index].kind, Some(Kind::Strsaga | Kind::StrsagaPlus))
-            })
+            .filter(|&index| record.algorithms[index].kind.is_some_and(Kind::grows_a_sample))
             .map(|index| algorithm_line(&record.algorithms, index, self.points(index, ratio)))
             .collect();
         let label = "sample-\ncompetitive\nratio";

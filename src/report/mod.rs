@@ -1,10 +1,11 @@
 //! Tables, plots and HTML, from saved results only.
 //!
-//! [`chart`], [`Table`] and [`Report`] are plain data that know nothing of experiments. The rest
+//! [`chart`], [`Table`] and [`Report`] are plain data. The rest
 //! fills them from a run's [`Results`](crate::experiment::results::Results).
 
 pub mod chart;
 mod curves;
+mod floor;
 mod html;
 mod limits;
 mod paper;

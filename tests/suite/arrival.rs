@@ -77,7 +77,7 @@ fn a_trace_is_replayed_until_the_rows_run_out() {
 }
 
 proptest! {
-    #![proptest_config(crate::experiment::seeded())]
+    #![proptest_config(crate::setup::seeded(256))]
 
     #[test]
     fn bounded_arrivals_never_pass_their_bound(rate in 1.0..1e4_f64, max_ratio in 1.5..50.0) {

@@ -9,3 +9,4 @@ mod real_data;
 mod report;
 mod runner;
 mod samples;
+mod setup;

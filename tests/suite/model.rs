@@ -16,7 +16,7 @@ fn random_models(count: usize, dimension: usize) -> Array2<f64> {
 #[test]
 fn batched_measurements_equal_dense_ones() {
     for (model, rows) in each_model(1, 2600) {
-        let (training, test) = (rows.view().slice(0..2410), rows.view().slice(2500..2600));
+        let (training, test) = (rows.view().slice(0..2500), rows.view().slice(2500..2600));
         let mut evaluator = Evaluator::new(model, training, test);
         let models = random_models(8, model.dimension(training.features()));
         for lengths in [&[90, 90, 91, 999, 1000, 1001, 2001, 2500][..], &[300, 700, 700], &[2500]] {

@@ -1,7 +1,5 @@
 //! Known optima, and the figures of an independent NumPy implementation, on public data.
 
-use std::path::PathBuf;
-
 use strsaga::algorithm::{Kind, Method};
 use strsaga::arrival::{Arrivals, Process};
 use strsaga::data::{self, Dataset, Request, Source, Task};
@@ -15,7 +13,7 @@ const REUTERS: &str = "reuters21578.tfidf.bz2";
 const LOGISTIC: Objective = Objective::Linear(Loss::Logistic);
 
 fn load(name: &str, objective: Objective, intercept: bool) -> Dataset {
-    let folder = PathBuf::from(std::env::var_os("STRSAGA_DATA").expect("STRSAGA_DATA is set"));
+    let folder = crate::setup::real_data_folder();
     let task = match objective {
         Objective::Linear(Loss::Logistic) => Task::Classes { positive: None },
         Objective::Linear(Loss::Squared) => Task::Values,

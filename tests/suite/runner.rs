@@ -119,7 +119,7 @@ fn tuning_comes_near_the_best_step_of_a_full_grid() {
 }
 
 #[test]
-fn test_rows_influence_neither_tuning_nor_scaling() {
+fn a_fixed_set_of_test_rows_influences_neither_tuning_nor_scaling() {
     let source = linear_rows(1, 2000, 20, 5, Loss::Logistic);
     let mut plan = plan(LOGISTIC);
     (plan.problem.shuffle, plan.problem.scale_by_max_abs) = (false, true);

@@ -11,7 +11,7 @@ use std::ops::Range;
 
 /// Where one row's entries lie in the storage, and its label.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Span {
+pub(crate) struct Span {
     start: u32,
     len: u32,
     label: f64,

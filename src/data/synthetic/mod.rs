@@ -1,11 +1,11 @@
 //! Seeded data that needs no download.
 
+mod blueprint;
 mod census;
-mod recipe;
 
+pub use blueprint::Blueprint;
 pub(super) use census::census;
 pub use census::{CENSUS_FEATURES, CENSUS_ROWS, SYNTHETIC_CENSUS};
-pub use recipe::Recipe;
 
 use crate::random::{Draws, Seed};
 

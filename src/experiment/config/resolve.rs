@@ -151,10 +151,12 @@ fn process(stream: &mut Stream, document: &Document) -> Result<Process> {
         ArrivalKind::Constant => Process::Constant,
         ArrivalKind::Poisson => Process::Poisson,
         ArrivalKind::Geometric => Process::Geometric,
-        ArrivalKind::Skewed => Process::Skewed { skew: *stream.skew.get_or_insert(8.0) },
-        ArrivalKind::Bounded => {
-            Process::Bounded { max_ratio: *stream.max_ratio.get_or_insert(2.0) }
+        ArrivalKind::Skewed => {
+            Process::Skewed { skew: *stream.skew.get_or_insert(Process::USUAL_SKEW) }
         }
+        ArrivalKind::Bounded => Process::Bounded {
+            max_ratio: *stream.max_ratio.get_or_insert(Process::USUAL_MAX_RATIO),
+        },
         ArrivalKind::Trace => Process::Trace(trace_counts(stream, document)?),
     })
 }

@@ -34,14 +34,24 @@ pub(super) fn is_table(dir: &Path, name: &str) -> bool {
 
 /// Whether this is a figure or a report of the results beside it.
 pub(super) fn is_drawing(dir: &Path, name: &str) -> bool {
+    let beside = |record, start| name.starts_with(start) && dir.join(record).is_file();
+    let of_many = figure_stem(name).is_some()
+        && (beside(SWEEP_RECORD, "sweep-by-") || beside(PAPER_RECORD, "paper-"));
+    (has_fixed_name(name) || of_many) && is_signed(&dir.join(name))
+}
+
+/// Whether this is the whole name of a drawing, so that it cannot be a user's copy of one.
+pub(super) fn has_fixed_name(name: &str) -> bool {
     let is_figure = |stem: &str| {
         let one_repeat = stem.rsplit_once("-repeat-").filter(|(_, k)| k.parse::<u64>().is_ok());
         let figure = one_repeat.map_or(stem, |(figure, _)| figure);
         ["suboptimality", "test-loss", "theory"].contains(&figure)
-            || ["sweep-by-", "paper-"].iter().any(|start| stem.starts_with(start))
     };
-    let stem = name.strip_suffix(".png").or(name.strip_suffix(".svg"));
-    (name == REPORT || stem.is_some_and(is_figure)) && is_signed(&dir.join(name))
+    name == REPORT || figure_stem(name).is_some_and(is_figure)
+}
+
+fn figure_stem(name: &str) -> Option<&str> {
+    name.strip_suffix(".png").or(name.strip_suffix(".svg"))
 }
 
 /// Whether strsaga drew this file.

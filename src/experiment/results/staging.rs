@@ -10,7 +10,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::FolderError;
-use super::folder::{CURVES, RECORDS, SWEEP_TABLE, is_drawing, is_table, names_in};
+use super::folder::{CURVES, RECORDS, SWEEP_TABLE, has_fixed_name, is_drawing, is_table, names_in};
 
 /// New results that are not yet visible. Dropping them leaves the folder as it was.
 #[derive(Debug)]
@@ -74,7 +74,8 @@ impl Staging {
         new.sort_by_key(|name| entry_order(name));
 
         let worthless = |name: &String| {
-            self.supersedes && (drawn(name) || (is_table(&self.dir, name) && new.contains(name)))
+            let ours = drawn(name) || is_table(&self.dir, name);
+            self.supersedes && ours && (new.contains(name) || has_fixed_name(name))
         };
         let aside = (!old.iter().all(worthless)).then(|| self.unused_folder());
         let exchange = || {

@@ -13,7 +13,7 @@ const CANDIDATES: f64 = 7.0;
 pub struct Cost {
     /// Gradient computations, with tuning, if every budget is spent and no restart is shared.
     pub gradients: u64,
-    /// Peak memory, the data included.
+    /// Peak memory, beyond the loaded rows.
     pub bytes: u64,
 }
 
@@ -50,8 +50,7 @@ fn bytes(plan: &Plan, data: &Description, threads: usize) -> f64 {
     let streams = plan.repeats.min(threads).max(PILOTS as usize);
     let tasks = threads.min(plan.repeats * (plan.entrants.len() + 1)) as f64;
     let curve_rows = plan.repeats as f64 * (problem.arrivals.ticks * plan.entrants.len()) as f64;
-    (12.0 * entries + 16.0 * rows)
-        + streams as f64 * stream
+    streams as f64 * stream
         + tasks * (200.0 * weights + task_bytes_per_row * rows)
         + curve_rows * 2.0 * size_of::<CurveRow>() as f64
 }

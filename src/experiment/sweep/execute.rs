@@ -187,8 +187,11 @@ impl<'a> Batch<'a> {
         let computed = stored.is_none();
         let results = stored.unwrap_or_else(|| compute(&job, runner));
         let staging = results::stage(&results, &self.dir.join(&folder))?;
-        if let Some(draw) = self.draw {
-            draw(&results, staging.path()).map_err(CellError::Figures)?;
+        if let Some(error) = self.draw.and_then(|draw| draw(&results, staging.path()).err()) {
+            // The numbers are kept, so that the next sweep has only the figures left to do.
+            drop(staging);
+            results::save(&results, &self.dir.join(&folder))?;
+            return Err(CellError::Figures(error));
         }
         staging.commit()?;
         Ok(State::finished(cell, folder, results, computed))

@@ -47,8 +47,12 @@ pub(super) fn measure(plan: &Plan, settings: &Settings) -> (Vec<RatioRow>, Vec<S
 
 /// The config's own M/λ applies to the process of its kind.
 fn processes(own: &Process) -> [(String, Process); 4] {
-    let skew = if let Process::Skewed { skew } = *own { skew } else { 8.0 };
-    let max_ratio = if let Process::Bounded { max_ratio } = *own { max_ratio } else { 2.0 };
+    let skew = if let Process::Skewed { skew } = *own { skew } else { Process::USUAL_SKEW };
+    let max_ratio = if let Process::Bounded { max_ratio } = *own {
+        max_ratio
+    } else {
+        Process::USUAL_MAX_RATIO
+    };
     [
         ("Poisson".into(), Process::Poisson),
         (format!("skewed (M = {skew}λ)"), Process::Skewed { skew }),

@@ -3,6 +3,7 @@
 use crate::algorithm::Kind;
 use crate::experiment::results::{Quartiles, Scorecard};
 use crate::report::chart::{Axis, Panel, Point, Rule, Scale};
+use crate::report::floor::floor_and_scale;
 
 /// A suboptimality this many times the median of the figure has blown up, and is cut off.
 const SUBOPTIMALITY_CEILING: f64 = 1e5;
@@ -54,7 +55,7 @@ impl Measure {
 
     pub(super) fn point(self, x: f64, card: &Scorecard) -> Point {
         let algorithm = &card.algorithm;
-        let samples = matches!(algorithm.kind, Some(Kind::Strsaga | Kind::StrsagaPlus));
+        let samples = algorithm.kind.is_some_and(Kind::grows_a_sample);
         let spread = match self {
             Self::LateSuboptimality => card.late_suboptimality,
             Self::FinalSuboptimality => card.final_suboptimality,
@@ -68,24 +69,16 @@ impl Measure {
 
     /// Gives the panels one vertical axis. Suboptimality within `floor` of zero sits on the floor.
     pub(super) fn share_axis(self, panels: &mut [Panel], floor: f64) {
-        let beaten = points(panels).any(|point| point.heights()[0] < -floor);
-        if self.is_suboptimality() && !beaten {
-            let raise = |y: f64| if y < floor { floor } else { y };
-            for point in points(panels) {
-                point.y = raise(point.y);
-                point.band = point.band.map(|(lower, upper)| (raise(lower), raise(upper)));
-            }
-        }
+        let floored =
+            self.is_suboptimality().then(|| floor_and_scale(points(panels).collect(), floor));
         let sizes = points(panels).map(|point| point.y.abs()).filter(|y| y.is_finite());
-        let typical = Quartiles::of(sizes);
-        let (small, median) = typical.map_or((floor, floor), |sizes| (sizes.lower, sizes.median));
+        let median = Quartiles::of(sizes).map_or(floor, |sizes| sizes.median);
         let (scale, ceiling, rule) = match self {
             Self::TestLoss => (Scale::Linear, TEST_LOSS_CEILING * median, None),
             Self::SampleRatio => (Scale::Linear, f64::MAX, None),
             Self::StepSize => (Scale::Log, f64::MAX, None),
-            _ if beaten => {
-                let linear_within = 10_f64.powf(small.max(floor).log10().floor());
-                (Scale::SignedLog(linear_within), f64::MAX, Some((0.0, "reference")))
+            _ if let Some(scale @ Scale::SignedLog(_)) = floored => {
+                (scale, f64::MAX, Some((0.0, "reference")))
             }
             _ => {
                 let ceiling = (SUBOPTIMALITY_CEILING * median).max(1.0);

@@ -6,7 +6,7 @@ use strsaga::algorithm::Method;
 use strsaga::data::Rows;
 use strsaga::model::{AnyModel, Linear, Loss};
 
-use super::{Case, bursts, dense, seeded};
+use super::{Case, bursts, dense};
 use crate::samples::{Dense, distance, each_model, linear_rows};
 
 fn assert_dense(case: Case, tolerance: f64) {
@@ -16,7 +16,7 @@ fn assert_dense(case: Case, tolerance: f64) {
 }
 
 proptest! {
-    #![proptest_config(seeded(24))]
+    #![proptest_config(crate::setup::seeded(24))]
 
     #[test]
     fn the_model_equals_the_dense_one(seed in 0..1000_u64, budget in 1..90_u64, arrived in bursts(120)) {

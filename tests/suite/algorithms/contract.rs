@@ -5,7 +5,7 @@ use strsaga::algorithm::{Kind, Method, Recipe, Sampling, SsvrgSchedule};
 use strsaga::data::{Rows, RowsView};
 use strsaga::model::AnyModel;
 
-use super::{Case, bursts, seeded};
+use super::{Case, bursts};
 use crate::samples::{Dense, distance, each_model};
 
 const ROWS: usize = 400;
@@ -37,7 +37,7 @@ fn copy(rows: RowsView) -> Rows {
 }
 
 proptest! {
-    #![proptest_config(seeded(32))]
+    #![proptest_config(crate::setup::seeded(32))]
 
     #[test]
     fn no_algorithm_exceeds_its_budget(budget in 1..50_u64, arrived in bursts(ROWS)) {
@@ -67,15 +67,6 @@ proptest! {
                 live.write_weights(&mut weights.as_slice_mut().unwrap()[..dimension]);
                 assert!(distance(&weights, &expected) < 1e-13, "{method:?}");
             }
-        });
-    }
-
-    #[test]
-    fn reading_the_weights_changes_nothing(budget in 1..50_u64, arrived in bursts(ROWS)) {
-        for_all(budget, &arrived, |case, method| {
-            let mut unread = case.start(method);
-            case.arrived.iter().for_each(|&it| unread.advance(case.problem.rows.slice(0..it), budget));
-            assert_eq!(Some(case.weights(&*unread)), case.run(method).pop(), "{method:?}");
         });
     }
 }

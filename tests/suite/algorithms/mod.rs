@@ -62,8 +62,3 @@ fn bursts(rows: usize) -> impl Strategy<Value = Vec<usize>> {
         },
     )
 }
-
-fn seeded(cases: u32) -> ProptestConfig {
-    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
-    ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
-}

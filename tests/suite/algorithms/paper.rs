@@ -6,7 +6,7 @@ use strsaga::algorithm::{Method, Sampling, SsvrgSchedule};
 use strsaga::data::Rows;
 use strsaga::model::{AnyModel, Linear, Loss};
 
-use super::{Case, bursts, seeded, textbook};
+use super::{Case, bursts, textbook};
 use crate::samples::{Dense, distance, each_model, linear_rows};
 
 const METHODS: [Method; 6] = [
@@ -27,7 +27,7 @@ fn assert_textbook(case: Case, method: Method, tolerance: f64) {
 }
 
 proptest! {
-    #![proptest_config(seeded(24))]
+    #![proptest_config(crate::setup::seeded(24))]
 
     #[test]
     fn weights_equal_the_textbook(seed in 0..1000_u64, budget in 1..40_u64, arrived in bursts(120)) {

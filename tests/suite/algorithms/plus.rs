@@ -8,7 +8,7 @@ use strsaga::algorithm::{Algorithm, Kind, StrsagaPlus};
 use strsaga::data::{Rows, RowsView};
 use strsaga::model::{AnyModel, Linear, Loss, minimize};
 
-use super::{SEED, bursts, dense, seeded};
+use super::{SEED, bursts, dense};
 use crate::samples::{Dense, dense_row, distance, linear_rows};
 
 const LOSSES: [Loss; 2] = [Loss::Logistic, Loss::Squared];
@@ -73,7 +73,7 @@ fn windows() -> impl Strategy<Value = usize> {
 }
 
 proptest! {
-    #![proptest_config(seeded(48))]
+    #![proptest_config(crate::setup::seeded(48))]
 
     #[test]
     fn the_model_equals_the_dense_one(

@@ -1,13 +1,11 @@
 //! The claims of docs/strsaga-plus.md, on public data.
 
-use std::path::PathBuf;
-
 use strsaga::algorithm::StrsagaPlus;
 use strsaga::experiment;
 
 /// The late suboptimality of STRSAGA, averaged SGD, STRSAGA+ and untuned STRSAGA+.
 fn late_suboptimalities(file: &str, l2: f64, ratio: u32) -> [f64; 4] {
-    let folder = PathBuf::from(std::env::var_os("STRSAGA_DATA").expect("STRSAGA_DATA is set"));
+    let folder = crate::setup::real_data_folder();
     let path = toml::Value::from(folder.join(file).to_str().unwrap());
     let untuned = StrsagaPlus::UNTUNED_STEP_SIZE;
     let config = format!(

@@ -9,7 +9,7 @@ use strsaga::data::RowsView;
 use strsaga::live::{Learner, Settings};
 use strsaga::model::{AnyModel, Linear, Loss};
 
-use super::{SEED, bursts, dense, seeded};
+use super::{SEED, bursts, dense};
 use crate::samples::{Dense, distance, linear_rows};
 
 const STEP_SIZE: f64 = 0.2;
@@ -80,7 +80,7 @@ fn weights(learner: &Learner, features: usize) -> Array1<f64> {
 }
 
 proptest! {
-    #![proptest_config(seeded(32))]
+    #![proptest_config(crate::setup::seeded(32))]
 
     #[test]
     fn windowed_training_equals_the_dense_version(

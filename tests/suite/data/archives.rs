@@ -42,7 +42,7 @@ pub fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
 }
 
 fn text(rows: u64) -> Vec<u8> {
-    synthetic::recipe(rows).lines().collect::<String>().into()
+    synthetic::blueprint(rows).lines().collect::<String>().into()
 }
 
 #[test]

@@ -40,7 +40,7 @@ fn info_describes_standard_input() {
 fn generate_writes_a_new_file_and_never_replaces_one() {
     let home = tempfile::tempdir().unwrap();
     let generate = "generate --rows 30 --features 50 --nonzeros 7";
-    let expected: String = synthetic::recipe(30).lines().collect();
+    let expected: String = synthetic::blueprint(30).lines().collect();
     strsaga_data(home.path(), generate).assert().success().stdout(expected.clone());
     strsaga_data(home.path(), &format!("{generate} --out rows")).assert().success();
     strsaga_data(home.path(), "generate --out rows").assert().code(2).stderr(contains("exists"));

@@ -3,10 +3,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use proptest::collection::{btree_map, vec};
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
-use strsaga::data::{Recipe, RowReader};
+use strsaga::data::{Blueprint, RowReader};
 use strsaga::random::Seed;
 
 use super::*;
@@ -99,13 +98,8 @@ fn nearly_data() -> impl Strategy<Value = Vec<u8>> {
     prop_oneof![4 => text, 1 => vec(any::<u8>(), 0..60)]
 }
 
-fn seeded(cases: u32) -> ProptestConfig {
-    let rng_seed = RngSeed::Fixed(1);
-    ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
-}
-
 proptest! {
-    #![proptest_config(seeded(60))]
+    #![proptest_config(crate::setup::seeded(60))]
 
     #[test]
     fn writing_then_reading_is_the_identity_in_any_style(rows in rows(), styles: (u64, u64)) {
@@ -118,7 +112,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(1000))]
+    #![proptest_config(crate::setup::seeded(1000))]
 
     #[test]
     fn numbers_are_read_as_the_standard_library_reads_them(
@@ -143,8 +137,8 @@ proptest! {
 
 #[test]
 fn many_blocks_give_the_textbook_rows_on_any_number_of_threads() {
-    let wide = Recipe { features: 9_000_000, ..synthetic::recipe(8000) };
-    let long_line = Recipe { rows: 1, nonzeros: 30_000, ..wide };
+    let wide = Blueprint { features: 9_000_000, ..synthetic::blueprint(8000) };
+    let long_line = Blueprint { rows: 1, nonzeros: 30_000, ..wide };
     let text: String = wide.lines().chain(long_line.lines()).chain(wide.lines().take(9)).collect();
     let expected = ranked(&textbook(&text));
     let hashes = [1, 2, 7].map(|threads| {

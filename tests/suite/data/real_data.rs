@@ -1,11 +1,9 @@
-use std::path::PathBuf;
-
 use super::*;
 
 #[test]
 #[ignore = "needs STRSAGA_DATA"]
 fn real_files_have_their_published_shapes() {
-    let folder = PathBuf::from(std::env::var_os("STRSAGA_DATA").expect("STRSAGA_DATA is set"));
+    let folder = crate::setup::real_data_folder();
     let files = [
         ("a9a", CLASSES, 32_561, 123),
         ("a9a.t", CLASSES, 16_281, 122),

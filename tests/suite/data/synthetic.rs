@@ -1,9 +1,9 @@
-use strsaga::data::{CENSUS_FEATURES, CENSUS_ROWS, Recipe, SYNTHETIC_CENSUS};
+use strsaga::data::{Blueprint, CENSUS_FEATURES, CENSUS_ROWS, SYNTHETIC_CENSUS};
 
 use super::*;
 
-pub fn recipe(rows: u64) -> Recipe {
-    Recipe { rows, features: 50, nonzeros: 7, binary: false, regression: false, seed: 1 }
+pub fn blueprint(rows: u64) -> Blueprint {
+    Blueprint { rows, features: 50, nonzeros: 7, binary: false, regression: false, seed: 1 }
 }
 
 #[test]
@@ -18,14 +18,14 @@ fn the_census_never_changes() {
 }
 
 #[test]
-fn a_recipe_gives_its_shape_and_follows_its_seed() {
-    let text = |recipe: Recipe| recipe.lines().collect::<String>();
-    let shape = read(text(recipe(500)), CLASSES).unwrap().description;
+fn a_blueprint_gives_its_shape_and_follows_its_seed() {
+    let text = |blueprint: Blueprint| blueprint.lines().collect::<String>();
+    let shape = read(text(blueprint(500)), CLASSES).unwrap().description;
     assert_eq!((shape.rows, shape.features, shape.nonzeros), (500, 50, 3500));
-    assert_eq!(text(recipe(9)), text(recipe(9)));
-    assert_ne!(text(recipe(9)), text(Recipe { seed: 2, ..recipe(9) }));
+    assert_eq!(shape.hash, "PIN");
+    assert_ne!(text(blueprint(9)), text(Blueprint { seed: 2, ..blueprint(9) }));
 
-    let dense = Recipe { nonzeros: 50, binary: true, regression: true, ..recipe(9) };
+    let dense = Blueprint { nonzeros: 50, binary: true, regression: true, ..blueprint(9) };
     for (label, entries) in plain(&read(text(dense), Task::Values).unwrap()) {
         assert_ne!(label.fract(), 0.0);
         assert_eq!(entries, Vec::from_iter((0..50).map(|column| (column, 1.0))));

@@ -222,7 +222,7 @@ const VALUE: &str =
     r#"0|1|-1|1e400|1e30|inf|true|"trace"|"sgd"|\[\]|\[1\]|\[\{\}\]|\{\}|1979-05-27|\PC{0,4}"#;
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 5000, ..super::seeded() })]
+    #![proptest_config(crate::setup::seeded(5000))]
 
     #[test]
     fn nothing_that_is_typed_panics(

@@ -59,8 +59,7 @@ mod real_data {
     #[test]
     #[ignore = "needs STRSAGA_DATA"]
     fn the_published_tables_of_a9a_are_regenerated() {
-        let data =
-            std::path::absolute(std::env::var_os("STRSAGA_DATA").expect("it is set")).unwrap();
+        let data = crate::setup::real_data_folder();
         let workspace = Workspace::new("");
         reproduce(&workspace, &data, 0, "--only a9a");
         let published = Path::new(env!("CARGO_MANIFEST_DIR")).join("results/paper");

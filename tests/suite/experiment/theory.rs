@@ -13,7 +13,6 @@ use strsaga::experiment::theory::{self, Theory, sample_sizes};
 use strsaga::model::{Linear, Loss};
 use strsaga::random::Seed;
 
-use super::seeded;
 use super::workspace::{Workspace, assert_says};
 use crate::samples::linear_rows;
 
@@ -93,7 +92,7 @@ fn the_theorem_is_measured_on_all_arrivals_and_the_lemma_on_the_sample() {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(crate::setup::seeded(256))]
 
     #[test]
     fn simulated_sample_sizes_are_those_of_the_algorithm(

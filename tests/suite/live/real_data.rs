@@ -1,11 +1,9 @@
-use std::path::PathBuf;
-
 use super::*;
 
 #[test]
 #[ignore = "needs STRSAGA_DATA"]
 fn the_defaults_are_accurate_on_a9a_and_liblinear_agrees_on_every_row() {
-    let folder = PathBuf::from(std::env::var_os("STRSAGA_DATA").expect("STRSAGA_DATA is set"));
+    let folder = crate::setup::real_data_folder();
     let text = |name| std::fs::read_to_string(folder.join(name)).unwrap();
     let workspace = Workspace::new("");
     run(&workspace, "train --model m --l2 1e-3", text("a9a")).success();

@@ -32,10 +32,7 @@ fn long_text_and_many_panels_stay_off_the_pages_edge() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: prop::test_runner::RngSeed::Fixed(1),
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::setup::seeded(256))]
 
     #[test]
     fn any_values_can_be_drawn(

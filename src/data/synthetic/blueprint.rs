@@ -8,9 +8,9 @@ use crate::random::Seed;
 /// Random fractions, and written values, are multiples of one over this.
 const GRAIN: usize = 1_000_000;
 
-/// The shape of a generated file. The same recipe always gives the same bytes.
+/// The shape of a generated file. The same blueprint always gives the same bytes.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Recipe {
+pub struct Blueprint {
     /// The number of rows.
     pub rows: u64,
     /// The largest feature id.
@@ -25,7 +25,7 @@ pub struct Recipe {
     pub seed: u64,
 }
 
-impl Recipe {
+impl Blueprint {
     /// The most nonzeros that keep a line within the readers' limit.
     pub const MAX_NONZEROS: u32 = 3_000_000;
 
