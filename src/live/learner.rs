@@ -24,6 +24,8 @@ pub struct Bookmark {
     pub position: u64,
     /// Anything that tells one source from another.
     pub digest: u64,
+    /// The digest one row earlier, which still fits if the last row was only half written.
+    pub previous_digest: u64,
 }
 
 /// Trains a linear model on a window of a stream. The same calls always give the same model.

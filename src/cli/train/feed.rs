@@ -97,7 +97,15 @@ impl Source {
                 Err(error) => return Err(Failure::input(error)),
             }
         }
-        Ok(self.trail.bookmark == seen)
+        let read = self.trail.bookmark;
+        if read != seen && seen.position > 1 && (Bookmark { digest: seen.digest, ..read }) == seen {
+            let line = self.reader.line();
+            console::warn(format_args!(
+                "line {line} has changed since it was learnt, and is not learnt again"
+            ));
+            return Ok(true);
+        }
+        Ok(read == seen)
     }
 
     /// After a signal it still hands over the rows that it has taken from the pipe.
@@ -142,12 +150,12 @@ struct Trail {
 
 impl Trail {
     fn pass(&mut self, row: ParsedRow) {
-        let Bookmark { position, digest } = self.bookmark;
+        let Bookmark { position, digest: previous_digest, .. } = self.bookmark;
         self.words.clear();
-        self.words.push([digest.to_le(), row.label.to_bits().to_le()]);
+        self.words.push([previous_digest.to_le(), row.label.to_bits().to_le()]);
         self.words
             .extend(row.entries.iter().map(|(id, value)| [id.to_le(), value.to_bits().to_le()]));
         let digest = xxh3_64(bytemuck::cast_slice(&self.words));
-        self.bookmark = Bookmark { position: position + 1, digest };
+        self.bookmark = Bookmark { position: position + 1, digest, previous_digest };
     }
 }

@@ -83,6 +83,17 @@ fn a_users_own_figure_outlives_a_rerun() {
 }
 
 #[test]
+fn a_users_copy_of_our_figure_outlives_a_rerun() {
+    let workspace = Workspace::new("");
+    workspace.expect(0, "run job.toml --out out");
+    let figure = workspace.read("out/suboptimality.svg");
+    let copies = ["out/paper-fig3.svg", "out/sweep-by-me.svg"];
+    copies.iter().for_each(|copy| workspace.write(copy, &figure));
+    workspace.expect(0, "run job.toml --out out");
+    assert!(copies.iter().all(|copy| workspace.read(copy) == figure));
+}
+
+#[test]
 fn other_results_are_set_aside() {
     let workspace = Workspace::new("");
     workspace.write("out/summary.csv", "someone else's");

@@ -84,3 +84,14 @@ fn models_of_format_1_still_predict_and_resume() {
         );
     }
 }
+
+#[test]
+fn a_log_that_was_read_in_mid_line_is_not_learnt_twice() {
+    let workspace = Workspace::new("");
+    workspace.write("log", "1 1:1\n0 2:1\n1 1:0.2");
+    run(&workspace, "train log --model m", "").success();
+    workspace.write("log", "1 1:1\n0 2:1\n1 1:0.25 3:1\n0 2:2\n");
+    run(&workspace, "train log --model m --resume", "").success();
+    let learner = strsaga::live::Learner::load(workspace.path("m")).unwrap();
+    assert_eq!(learner.status().tally.rows(), 4);
+}
