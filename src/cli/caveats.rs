@@ -11,7 +11,7 @@ pub fn warnings(setting: &Setting, reference: &Reference, scorecards: &[Scorecar
         let (label, step_size) = (&card.algorithm.label, card.algorithm.step_size);
         let quoted = if label.contains('.') { format!("{label:?}") } else { label.clone() };
         let remedy = match card.algorithm.tuned {
-            true => "set a smaller",
+            true => "try data.scale, or set a smaller",
             false => "use \"auto\" or a smaller value for",
         };
         format!(

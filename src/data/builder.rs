@@ -69,6 +69,10 @@ impl Builder {
         self.rows.view().len()
     }
 
+    pub fn has_id_zero(&self) -> bool {
+        self.ids.has_zero()
+    }
+
     pub fn finish(mut self) -> Rows {
         self.rows.renumber(self.ids.into_columns());
         self.rows

@@ -50,6 +50,10 @@ impl Ids {
         key.try_into().map_err(|_| Problem::TooManyNonzeros)
     }
 
+    pub fn has_zero(&self) -> bool {
+        self.small.first() == Some(&1)
+    }
+
     pub fn bytes(&self) -> usize {
         size_of_val(&self.small[..]) + self.large.len() * BYTES_PER_LARGE_ID
     }

@@ -42,6 +42,11 @@ pub enum Problem {
     Empty,
     #[error("it can be read only once. Put the training or the test rows in a file")]
     StdinTwice,
+    #[error(
+        "its ids start at 0, and those of {0} seem to start at 1, so their features would not \
+         match. Write both files with the same numbering"
+    )]
+    ShiftedIds(String),
 
     #[error(
         "{0} looks like a row of a table (CSV), not LIBSVM. Convert it to `label id:value id:value …`; \
@@ -88,8 +93,8 @@ pub enum Problem {
     )]
     Header(Excerpt),
     #[error(
-        "the table has {expected} fields and {text} has {found}. Complete the row, and quote \
-         any id that contains the separator"
+        "the table has {expected} fields and {text} has {found}. Complete the row, keep it on \
+         one line, and quote any id that contains the separator"
     )]
     Fields { text: Excerpt, found: usize, expected: usize },
     #[error("{0} lacks its user or its item. Fill it in, or remove the row")]

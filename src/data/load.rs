@@ -5,7 +5,7 @@ use super::catalogue::{self, OnDownload, Store};
 use super::classes::Classes;
 use super::reader::{Part, Reader};
 use super::text::Input;
-use super::{DataError, Dataset, Description, Problem, Request, Rows, Source, Task};
+use super::{DataError, Dataset, Description, Problem, Request, Rows, RowsView, Source, Task};
 
 /// The valid values of [`Source::Named`].
 pub fn names() -> Vec<&'static str> {
@@ -25,11 +25,24 @@ pub fn load(request: &Request, on_download: OnDownload) -> Result<Dataset, DataE
     let training = read(&mut reader, &request.source, on_download)?;
     let test =
         request.test.as_ref().map(|test| read(&mut reader, test, on_download)).transpose()?;
+    let has_id_zero = reader.has_id_zero();
     let mut rows = reader.finish();
 
     let all = rows.view();
     let (training_rows, test_rows) =
         (all.slice(0..training.rows), all.slice(training.rows..all.len()));
+    if let Some(test) = test.as_ref().filter(|_| has_id_zero) {
+        for (zero_based, one_based) in [
+            ((&training, training_rows), (test, test_rows)),
+            ((test, test_rows), (&training, training_rows)),
+        ] {
+            if is_shifted(zero_based.1, one_based.1) {
+                return Err(
+                    Problem::ShiftedIds(one_based.0.file.clone()).in_file(&zero_based.0.file)
+                );
+            }
+        }
+    }
     let mut description = Description {
         name: match &request.source {
             Source::File(path) => path.file_name().unwrap_or_default().display().to_string(),
@@ -56,6 +69,15 @@ pub fn load(request: &Request, on_download: OnDownload) -> Result<Dataset, DataE
         prepare(&mut rows, request).map_err(|problem| problem.in_file(&training.file))?;
     }
     Ok(Dataset { rows, description })
+}
+
+/// Whether the lowest id is too common in `lower` to be missing from `higher` by chance, and the
+/// highest id is in `higher` alone.
+fn is_shifted(lower: RowsView, higher: RowsView) -> bool {
+    let having =
+        |rows: RowsView, column| rows.iter().filter(|row| row.columns().contains(&column)).count();
+    let expected = having(lower, 0) as f64 / lower.len() as f64 * higher.len() as f64;
+    expected >= 10.0 && having(higher, 0) == 0 && having(lower, lower.features() as u32 - 1) == 0
 }
 
 fn prepare(rows: &mut Rows, request: &Request) -> Result<(), Problem> {

@@ -23,6 +23,7 @@ mod text;
 
 pub use dataset::{Dataset, Description};
 pub use error::{DataError, Excerpt, Problem};
+pub(crate) use libsvm::tidy_up;
 pub use libsvm::{ParsedRow, RowReader};
 pub(crate) use limits::MAX_MAGNITUDE;
 pub use load::{load, names};

@@ -50,6 +50,11 @@ impl Reader {
         Ok(Part { file, rows })
     }
 
+    /// Whether some LIBSVM row has the id 0, which then is column 0.
+    pub fn has_id_zero(&self) -> bool {
+        self.ratings.is_none() && self.builder.has_id_zero()
+    }
+
     pub fn finish(self) -> Rows {
         self.builder.finish()
     }

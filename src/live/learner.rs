@@ -10,7 +10,8 @@ use super::features::{Features, INTERCEPT};
 use super::labels::Labels;
 use super::window::Window;
 use super::{BadRow, LiveError, Prediction, Predictor, Settings, Status, Tally};
-use crate::data::{MAX_MAGNITUDE, Rows};
+use crate::data::{MAX_MAGNITUDE, Rows, tidy_up};
+use crate::model::Loss;
 
 /// A model whose penalty or typical loss is this many times the zero model's worst has diverged.
 const BLOW_UP: f64 = 100.0;
@@ -135,6 +136,13 @@ impl Learner {
         Ok(Predictor { labels: self.labels.clone(), weights, intercept })
     }
 
+    /// Whether the loss is logistic and all the rows in memory are of one class.
+    pub fn has_one_class(&self) -> bool {
+        let rows = self.window.view();
+        self.settings.loss == Loss::Logistic
+            && rows.iter().all(|row| row.label() == rows.row(0).label())
+    }
+
     /// What it was started with.
     pub fn settings(&self) -> &Settings {
         &self.settings
@@ -207,10 +215,7 @@ fn tidy(entries: &[(u64, f64)]) -> Result<Cow<'_, [(u64, f64)]>, BadRow> {
     if in_order {
         return Ok(entries.into());
     }
-    let mut sorted: Vec<_> = entries.iter().copied().filter(|&(_, value)| value != 0.0).collect();
-    sorted.sort_unstable_by_key(|&(id, _)| id);
-    match sorted.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-        Some(pair) => Err(BadRow::RepeatedId(pair[0].0)),
-        None => Ok(sorted.into()),
-    }
+    let mut sorted = entries.to_vec();
+    tidy_up(&mut sorted, 0).map_err(BadRow::RepeatedId)?;
+    Ok(sorted.into())
 }

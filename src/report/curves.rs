@@ -73,7 +73,12 @@ impl<'a> Curves<'a> {
         match (self.repeats.len(), self.results.record.setting.repeats) {
             (_, 1) => "one repeat".to_owned(),
             (1, _) => format!("repeat {} alone", self.repeats.start),
-            (count, _) => format!("median and quartiles of {count} repeats"),
+            (count, _) => match self.results.measured_repeats() {
+                all if all == count => format!("median and quartiles of {count} repeats"),
+                some => {
+                    format!("median and quartiles of the {some} of {count} repeats with arrivals")
+                }
+            },
         }
     }
 

@@ -69,7 +69,10 @@ fn beats_reference_late(results: &Results, algorithm: usize) -> bool {
 fn notes(results: &Results) -> Vec<String> {
     let record = &results.record;
     let repeats = counted(record.setting.repeats, "repeat");
-    let source = if record.setting.repeats > 1 {
+    let measured = results.measured_repeats();
+    let source = if measured < record.setting.repeats {
+        format!("Medians of the {measured} of {repeats} in which anything arrived")
+    } else if record.setting.repeats > 1 {
         format!("Medians of {repeats}")
     } else {
         "One repeat".to_owned()

@@ -164,3 +164,17 @@ fn alternating_least_squares_reaches_what_gradient_descent_does() {
         assert_eq!(optima[k].gap, None);
     }
 }
+
+#[test]
+fn ratings_on_any_scale_have_a_finite_reference() {
+    for scale in [1e-3, 20.0, 1e9] {
+        let mut rows = Rows::default();
+        for row in rating_rows(1, 300, 40, 60).view().iter() {
+            rows.push(row.label() * scale, row.columns().iter().map(|&column| (column, 1.0)));
+        }
+        let lengths: Vec<usize> = (1..=20).map(|k| k * 15).collect();
+        for optimum in prefix_optima(factorization(10, 0.1), rows.view(), &lengths, 1e-4) {
+            assert!(optimum.risk < 12.5 * scale * scale, "{optimum:?} at scale {scale}");
+        }
+    }
+}

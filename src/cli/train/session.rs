@@ -6,6 +6,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use indicatif::HumanCount;
+use strsaga::data;
 use strsaga::live::{Bookmark, Learner, LiveError, Status};
 
 use super::Train;
@@ -18,6 +19,8 @@ use crate::cli::{Failure, console, interrupt};
 const PATIENCE: Duration = Duration::from_millis(200);
 /// Later bad lines are only counted.
 const BAD_LINES_SHOWN: u64 = 5;
+/// Entries between two looks at the free memory.
+const ENTRIES_PER_LOOK: usize = 500_000;
 
 pub struct Session<'a> {
     options: &'a Train,
@@ -26,6 +29,7 @@ pub struct Session<'a> {
     table: Table,
     log: Option<Log<'a>>,
     skipped: u64,
+    entries_since_look: usize,
     /// What the model file holds, and when that was last checked.
     saved: (Status, Bookmark),
     saved_at: Instant,
@@ -40,6 +44,7 @@ impl<'a> Session<'a> {
             table: Table::new(status),
             log: options.csv.as_deref().map(|path| Log::new(path, options, status)).transpose()?,
             skipped: 0,
+            entries_since_look: 0,
             saved: (status, learner.bookmark),
             saved_at: Instant::now(),
             learner,
@@ -65,6 +70,11 @@ impl<'a> Session<'a> {
         self.learner.catch_up();
         self.table.print(self.learner.status());
         let logged = self.record();
+        if self.learner.has_one_class() {
+            console::warn(
+                "all rows in the window are of one class; check the labels and --positive",
+            );
+        }
         if self.skipped > 0 {
             console::warn(format_args!("bad lines skipped: {}", HumanCount(self.skipped)));
         }
@@ -124,6 +134,7 @@ impl<'a> Session<'a> {
                 Err(error) => return Err(Failure::run(error)),
             }
             self.learner.bookmark = head.bookmark;
+            self.check_memory(entries.len())?;
             if logs_by_rows
                 && self.learner.status().tally.rows().is_multiple_of(self.options.csv_every)
             {
@@ -131,6 +142,22 @@ impl<'a> Session<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Stops while there is still room for the algorithm's tables to double, and for saving.
+    fn check_memory(&mut self, entries: usize) -> Result<(), Failure> {
+        self.entries_since_look += entries + 8;
+        if self.entries_since_look < ENTRIES_PER_LOOK {
+            return Ok(());
+        }
+        self.entries_since_look = 0;
+        let Status { sample_size, features, .. } = self.learner.status();
+        let needed = (32 << 20) + 48 * sample_size + 250 * features;
+        if data::available_memory() < needed as u64 {
+            Err(Failure::run(LiveError::Full))
+        } else {
+            Ok(())
+        }
     }
 
     fn bad_line(&mut self, error: impl Display) -> Result<(), Failure> {

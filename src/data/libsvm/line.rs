@@ -46,7 +46,7 @@ pub(super) fn parse<'a>(
         }
     };
     if !tidy {
-        tidy_up(entries, first)?;
+        tidy_up(entries, first).map_err(Problem::RepeatedId)?;
     }
     // Adding zero makes −0 and 0 the same label.
     Ok((Some(label + 0.0), next))
@@ -60,12 +60,12 @@ pub(super) fn has_no_rows(mut text: &[u8]) -> bool {
     text.is_empty()
 }
 
-/// Sorts the row that starts at `first`, and drops its zeros.
-fn tidy_up(entries: &mut Vec<(u64, f64)>, first: usize) -> Result<(), Problem> {
+/// Sorts the row that starts at `first`, and drops its zeros. An id that repeats is the error.
+pub(crate) fn tidy_up(entries: &mut Vec<(u64, f64)>, first: usize) -> Result<(), u64> {
     let row = &mut entries[first..];
     row.sort_unstable_by_key(|&(id, _)| id);
     if let Some(pair) = row.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-        return Err(Problem::RepeatedId(pair[0].0));
+        return Err(pair[0].0);
     }
     entries.extract_if(first.., |(_, value)| *value == 0.0).for_each(drop);
     Ok(())

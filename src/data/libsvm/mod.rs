@@ -5,6 +5,7 @@ mod number;
 mod row_reader;
 mod whole_file;
 
+pub(crate) use line::tidy_up;
 pub(super) use number::finite;
 pub use row_reader::{ParsedRow, RowReader};
 pub(super) use whole_file::read;

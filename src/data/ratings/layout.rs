@@ -21,13 +21,14 @@ pub(super) struct Layout {
 
 impl Layout {
     /// The layout of a table that begins with this line.
-    pub fn infer(line: &[u8]) -> Result<Self, Problem> {
+    /// One without a header takes its columns from `legend`, if that has as many fields.
+    pub fn infer(line: &[u8], legend: Option<&Self>) -> Result<Self, Problem> {
         let mut first_problem = None;
         for separator in SEPARATORS {
             let mut fields = Fields::new(separator);
             fields.split(line)?;
             if fields.filled() >= 3 {
-                match Self::with_fields(fields, line) {
+                match Self::with_fields(fields, line, legend) {
                     Ok(layout) => return Ok(layout),
                     Err(problem) => first_problem.get_or_insert(problem),
                 };
@@ -36,9 +37,10 @@ impl Layout {
         Err(first_problem.unwrap_or_else(|| Problem::NotRatings(Excerpt::of(line))))
     }
 
-    fn with_fields(fields: Fields, line: &[u8]) -> Result<Self, Problem> {
+    fn with_fields(fields: Fields, line: &[u8], legend: Option<&Self>) -> Result<Self, Problem> {
         let width = (fields.filled(), fields.len());
-        let mut layout = Self { fields, columns: [0, 1, 2], width, header: None, explicit: false };
+        let columns = legend.filter(|it| it.width.0 == width.0).map_or([0, 1, 2], |it| it.columns);
+        let mut layout = Self { fields, columns, width, header: None, explicit: false };
         let is_pair =
             |field: &[u8]| field.splitn(2, |&byte| byte == b':').filter_map(finite).count() == 2;
         if is_pair(layout.fields.get(1)) && is_pair(layout.fields.get(2)) {

@@ -11,6 +11,8 @@ const MAX_TITLE_LINES: u64 = 20;
 #[derive(Default)]
 pub(super) struct Table {
     layout: Option<Layout>,
+    /// A comment that names the columns, as NumPy writes a header. Its separator may be its own.
+    legend: Option<Layout>,
     /// Whether a rating, or such a header, has been read.
     settled: bool,
     /// The first line that could not be read, while it may yet prove to be a title.
@@ -47,16 +49,16 @@ impl Table {
     /// Learns what a line before the first rating says of the layout.
     fn is_preamble(&mut self, line: &[u8], number: u64) -> Result<bool, Problem> {
         let trimmed = line.trim_ascii();
-        match (Layout::infer(line), &self.unexplained) {
+        if let Some(comment) = trimmed.strip_prefix(b"# ") {
+            let legend = Layout::infer(comment, None).ok().filter(Layout::is_explicit);
+            self.legend = legend.or(self.legend.take());
+            return Ok(true);
+        }
+        match (Layout::infer(line, self.legend.as_ref()), &self.unexplained) {
             (Ok(layout), _) if layout.is_explicit() => {
-                // A comment may name the columns and yet not have the rows' separator.
-                if !trimmed.starts_with(b"# ") {
-                    *self = Self { layout: Some(layout), settled: true, unexplained: None };
-                }
+                *self = Self { layout: Some(layout), settled: true, ..Self::default() };
             }
-            (Ok(layout), _)
-                if !layout.has_header() && matches!(trimmed, [b'#', next, ..] if *next != b' ') =>
-            {
+            (Ok(layout), _) if !layout.has_header() && trimmed.starts_with(b"#") => {
                 return Err(Problem::CommentOrRating(Excerpt::of(line)));
             }
             // Excel's note of the separator is as good as a comment.

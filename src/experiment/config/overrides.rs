@@ -83,7 +83,9 @@ impl Document {
         if ["sweep", "check", "slurm"].contains(&key.0[0].as_str()) {
             return refuse("cannot be swept, since it changes no result".into());
         }
-        if !origin.in_file {
+        let clashes =
+            |axis: &Axis| !axis.origin.in_file && key.alternative().as_ref() == Some(&axis.key);
+        if !origin.in_file && !self.axes.iter().any(clashes) {
             self.remove_axes(&key);
         }
         let overlaps = |other: &Key| {

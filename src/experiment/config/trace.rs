@@ -11,9 +11,11 @@ pub(super) fn parse(text: &str, file: &str) -> Result<Vec<u64>, ConfigError> {
         let fault = |reason| {
             Err(ConfigError::Syntax { place: format!("{file}, line {}", index + 1), reason })
         };
-        let field = line.split('#').next().unwrap_or(line).trim().trim_matches('"');
+        let uncommented = line.split('#').next().filter(|_| !is_spreadsheet_error(line.trim()));
+        let cell = uncommented.unwrap_or(line).trim();
+        let field = cell.trim_matches('"');
         match field.parse::<f64>() {
-            Err(_) if field.is_empty() || (index == 0 && is_header(field)) => {}
+            Err(_) if cell.is_empty() || (index == 0 && is_header(field)) => {}
             Ok(_) if counts.len() == MAX_TICKS => {
                 return fault(format!("a trace has at most {MAX_TICKS} ticks; add up neighbours"));
             }
@@ -30,6 +32,13 @@ pub(super) fn parse(text: &str, file: &str) -> Result<Vec<u64>, ConfigError> {
         }
     }
     Ok(counts)
+}
+
+/// Such as `#N/A` and `#DIV/0!`, which stand for a tick and are no comments.
+fn is_spreadsheet_error(cell: &str) -> bool {
+    let shouted =
+        cell.starts_with('#') && !cell.contains(|it: char| it == ' ' || it.is_lowercase());
+    shouted && (cell.ends_with(['!', '?']) || cell.contains('/'))
 }
 
 /// A missing first count must not pass for a column's name, or every tick would shift.

@@ -34,7 +34,8 @@ pub(crate) fn quantile(sorted: &[f64], level: f64) -> Option<f64> {
 
 /// The geometric mean of suboptimalities, each floored at `floor`; `None` if there are none.
 pub(crate) fn late_score(values: impl IntoIterator<Item = f64>, floor: f64) -> Option<f64> {
-    let logs: Vec<f64> = values.into_iter().map(|value| value.max(floor).ln()).collect();
+    let floored = |value: f64| if value.is_nan() { f64::INFINITY } else { value.max(floor) };
+    let logs: Vec<f64> = values.into_iter().map(|value| floored(value).ln()).collect();
     (!logs.is_empty()).then(|| (logs.iter().sum::<f64>() / logs.len() as f64).exp())
 }
 
@@ -105,6 +106,14 @@ impl Results {
             sample_ratio: spread(&|row| row.sample_ratio(setting.budget)),
             diverged: rows().filter(|row| row.status == Status::Diverged).count(),
         }
+    }
+
+    /// The repeats in which something arrived. No other enters a median of measurements.
+    pub fn measured_repeats(&self) -> usize {
+        let setting = &self.record.setting;
+        (0..setting.repeats)
+            .filter(|&repeat| self.row(repeat, setting.ticks, 0).arrived > 0)
+            .count()
     }
 
     /// The late suboptimality of one repeat, unless nothing ever arrived.

@@ -9,7 +9,8 @@ use crate::model::evaluation::risk;
 use crate::model::kernel::{Batch, Lanes, vectorized};
 use crate::model::{Factorization, Model};
 
-const MAX_SWEEPS: usize = 10_000;
+/// Ratings on a usual scale need a few dozen. With a penalty too weak for them there is no end.
+const MAX_SWEEPS: usize = 200;
 
 /// A rating, as its user or its item sees it.
 #[derive(Clone, Copy)]
@@ -50,7 +51,8 @@ impl<'a> AlternatingLeastSquares<'a> {
         Self { model, rows, tolerance, sides, factors }
     }
 
-    /// Sweeps until no lane's risk falls by more than the tolerance. Returns the risks.
+    /// Sweeps until no lane's risk falls by more than the tolerance, which is relative for a risk
+    /// above 1. Returns the risks.
     pub fn solve(&mut self, lengths: Batch) -> Batch {
         let Self { model, rows, tolerance, .. } = *self;
         let factors = self.factors.as_slice_mut().expect("row-major");
@@ -61,7 +63,8 @@ impl<'a> AlternatingLeastSquares<'a> {
                 fit_side(model, side, lengths, factors);
             }
             let before = std::mem::replace(&mut reached, risk(model, rows, lengths, factors));
-            if (before - reached).map(|fall| fall.max(0.0)).all_within(Batch::splat(tolerance)) {
+            let fall = (before - reached) / reached.map(|risk| risk.max(1.0));
+            if Batch::splat(tolerance).if_below(fall, fall, Batch::splat(0.0)).total() == 0.0 {
                 break;
             }
         }
@@ -98,7 +101,8 @@ fn fit_side(model: Factorization, side: &[Vec<Rating>], lengths: Batch, factors:
                     }
                 }
                 for entry in normal.iter_mut().step_by(rank + 1) {
-                    *entry = *entry + count.if_below(one, one, count) * l2;
+                    // The nudge keeps the system solvable when the ratings dwarf the penalty.
+                    *entry = *entry * (1.0 + 1e-11) + count.if_below(one, one, count) * l2;
                 }
                 cholesky::factor(&mut normal, rank);
                 cholesky::solve::<Batch, Batch>(&normal, &mut solution);

@@ -139,3 +139,17 @@ fn the_first_fault_is_reported_on_any_number_of_threads() {
         assert_refused(on_threads(threads, || read(&text, CLASSES)), Some(50_001), &["first"]);
     }
 }
+
+#[test]
+fn files_that_count_ids_from_0_and_from_1_are_not_mixed() {
+    let [from_0, from_1] =
+        ["1 0:1 1:2\n-1 2:1\n", "1 1:1 2:2\n-1 3:1\n"].map(|rows| rows.repeat(20));
+    for (training, test) in [(&from_0, &from_1), (&from_1, &from_0)] {
+        assert_refused(
+            read_with_test(training, test, CLASSES),
+            None,
+            &["start at 0", "start at 1"],
+        );
+    }
+    assert_eq!(read_with_test(&from_0, "1 1:1 3:1\n", CLASSES).unwrap().description.features, 4);
+}

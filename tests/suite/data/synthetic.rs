@@ -22,7 +22,7 @@ fn a_blueprint_gives_its_shape_and_follows_its_seed() {
     let text = |blueprint: Blueprint| blueprint.lines().collect::<String>();
     let shape = read(text(blueprint(500)), CLASSES).unwrap().description;
     assert_eq!((shape.rows, shape.features, shape.nonzeros), (500, 50, 3500));
-    assert_eq!(shape.hash, "PIN");
+    assert_eq!(shape.hash, "f4730e285cdae4d7a4f376a1a9e69d7c");
     assert_ne!(text(blueprint(9)), text(Blueprint { seed: 2, ..blueprint(9) }));
 
     let dense = Blueprint { nonzeros: 50, binary: true, regression: true, ..blueprint(9) };

@@ -171,3 +171,24 @@ fn the_schema_completions_and_man_page_are_generated() {
     workspace.expect(0, "man --out man");
     assert_says(&workspace.read("man/strsaga-sweep.1"), &["shard"]);
 }
+
+#[test]
+fn a_missing_count_in_a_trace_is_not_passed_over() {
+    let workspace = Workspace::new("");
+    for missing in ["#N/A", "#DIV/0!", "\"\""] {
+        workspace.write("counts", format!("# by hour\n10\n{missing}\n30\n"));
+        let command = "run job.toml --set arrivals.kind=trace --set arrivals.path=counts";
+        assert_says(&workspace.expect(2, command).err, &["counts, line 3"]);
+    }
+}
+
+#[test]
+fn the_table_counts_only_the_repeats_in_which_something_arrived() {
+    let workspace = Workspace::new("");
+    let sets = "--set arrivals.kind=skewed --set arrivals.ticks=4 --set repeats=40 --no-plots";
+    let table = workspace.expect(0, &format!("run job.toml --out out {sets}")).out;
+    let curves = strsaga::experiment::results::load(&workspace.path("out")).unwrap().curves;
+    let last = curves.iter().filter(|row| row.time == 4 && row.algorithm == curves[0].algorithm);
+    let measured = last.filter(|row| row.arrived > 0).count();
+    assert_says(&table, &[&format!("Medians of the {measured} of 40 repeats")]);
+}
