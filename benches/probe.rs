@@ -33,6 +33,8 @@ enum Piece {
     SagaStep,
     /// One SGD step of rank-10 factorization.
     FactorizationStep,
+    /// A table of the time for one gradient of the newer algorithms, over STRSAGA's.
+    Algorithms,
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -50,6 +52,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let data = load()?;
     let (rows, linear) = (data.rows.view(), Linear { loss: Loss::Logistic, l2 });
     let seconds = match piece {
+        Piece::Algorithms => {
+            compare_algorithms(AnyModel::Linear(linear), rows);
+            return Ok(());
+        }
         Piece::Parse => best_time(|| drop(black_box(load()))),
         Piece::Optimum => {
             best_time(|| assert!(minimize(linear, rows, 1e-10).1.is_certified(1e-10)))
@@ -62,6 +68,22 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     };
     println!("{seconds:e}");
     Ok(())
+}
+
+/// Streams the rows evenly over 100 ticks.
+fn compare_algorithms(model: AnyModel, rows: RowsView) {
+    let (setup, rate) = (Setup { model, step_size: 0.01, seed: Seed::new(0, 0) }, rows.len() / 100);
+    for ratio in [1, 5] {
+        let [strsaga, asgd, plus] = [Kind::Strsaga, Kind::Asgd, Kind::StrsagaPlus].map(|kind| {
+            best_time(|| {
+                let mut algorithm = Method::from(kind).start(setup);
+                (1..=100).for_each(|tick| {
+                    algorithm.advance(rows.slice(0..tick * rate), ratio * rate as u64)
+                });
+            })
+        });
+        println!("ρ/λ = {ratio}: asgd {:.2}, strsaga-plus {:.2}", asgd / strsaga, plus / strsaga);
+    }
 }
 
 fn step_time(kind: Kind, model: AnyModel, rows: RowsView) -> f64 {

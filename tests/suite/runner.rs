@@ -119,6 +119,21 @@ fn tuning_comes_near_the_best_step_of_a_full_grid() {
 }
 
 #[test]
+fn tuned_steps_survive_a_few_huge_rows() {
+    let mut rows = Rows::default();
+    for (index, row) in linear_rows(1, 2000, 8, 8, Loss::Squared).view().iter().enumerate() {
+        let factor = if index % 700 == 0 { 30.0 } else { 1.0 };
+        rows.push(
+            row.label() * factor,
+            row.entries().map(|(column, x)| (column as u32, x * factor)),
+        );
+    }
+    let outcome =
+        run(&dataset(rows), &Plan { repeats: 5, ..plan(Objective::Linear(Loss::Squared)) });
+    assert_eq!(outcome.curves.iter().find(|row| row.status != Status::Ok), None);
+}
+
+#[test]
 fn a_fixed_set_of_test_rows_influences_neither_tuning_nor_scaling() {
     let source = linear_rows(1, 2000, 20, 5, Loss::Logistic);
     let mut plan = plan(LOGISTIC);

@@ -1,9 +1,10 @@
 //! What a run will need, estimated before it starts.
 
-use super::tuning::{PILOTS, late_ticks};
+use super::tuning::{HEAVY_TAIL_PILOTS, PILOTS, late_ticks};
 use crate::data::Description;
 use crate::experiment::plan::{Entrant, Objective, Plan};
 use crate::experiment::results::CurveRow;
+use crate::model::Loss;
 
 /// About how many step sizes a search tries.
 const CANDIDATES: f64 = 7.0;
@@ -47,7 +48,10 @@ fn bytes(plan: &Plan, data: &Description, threads: usize) -> f64 {
         }
     };
     let stream = 16.0 * rows + if problem.scale_by_max_abs { 8.0 * entries } else { 0.0 };
-    let streams = plan.repeats.min(threads).max(PILOTS as usize);
+    let squared = problem.objective == Objective::Linear(Loss::Squared);
+    let pilots = if squared { HEAVY_TAIL_PILOTS } else { PILOTS };
+    let tunes = plan.entrants.iter().any(|entrant| entrant.step_size.is_none());
+    let streams = plan.repeats.min(threads).max(if tunes { pilots as usize } else { 0 });
     let tasks = threads.min(plan.repeats * (plan.entrants.len() + 1)) as f64;
     let curve_rows = plan.repeats as f64 * (problem.arrivals.ticks * plan.entrants.len()) as f64;
     streams as f64 * stream

@@ -25,7 +25,7 @@ use crate::model::Optimum;
 use crate::random::Seed;
 use memo::Memo;
 use trace::Point;
-use tuning::{PILOTS, Pilot, Tuner};
+use tuning::{Pilot, Tuner, pilot_count};
 
 /// What a run found.
 #[derive(Clone, Debug)]
@@ -102,7 +102,8 @@ impl<'a> Runner<'a> {
             let optima = self.optima.get_or(pilot.stream.seed, solve);
             (pilot, optima.iter().map(|optimum| optimum.map(|it| it.risk)).collect())
         };
-        let pilots = (0..if searches { PILOTS } else { 0 }).into_par_iter().map(prepare).collect();
+        let count = if searches { pilot_count(self.data, &self.problem) } else { 0 };
+        let pilots = (0..count).into_par_iter().map(prepare).collect();
         let tuner = Tuner { pilots, tolerance: self.problem.tolerance };
         let choose = |entrant: &Entrant| {
             let step_size = entrant.step_size.unwrap_or_else(|| {
@@ -114,7 +115,7 @@ impl<'a> Runner<'a> {
             let (label, kind) = (entrant.label.clone(), entrant.recipe.built_in());
             AlgorithmRecord { label, kind, step_size, tuned: entrant.step_size.is_none() }
         };
-        plan.entrants.par_iter().map(choose).collect()
+        plan.entrants.par_iter().with_max_len(1).map(choose).collect()
     }
 
     fn run_repeat(
@@ -139,7 +140,9 @@ impl<'a> Runner<'a> {
             progress(ticks.len());
             optima
         };
-        let traces = || plan.entrants.par_iter().zip(algorithms).map(trace).collect::<Vec<_>>();
+        let traces = || {
+            plan.entrants.par_iter().zip(algorithms).with_max_len(1).map(trace).collect::<Vec<_>>()
+        };
         let (optima, traces) = rayon::join(solve, traces);
 
         let labels: Vec<Arc<str>> = algorithms.iter().map(|it| it.label.as_str().into()).collect();

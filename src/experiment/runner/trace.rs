@@ -37,10 +37,12 @@ impl Trial<'_> {
     /// `progress` hears of each group of ticks as it is done.
     pub fn trace(&self, ticks: &[usize], progress: &(dyn Fn(usize) + Sync)) -> Vec<Point> {
         let threads = rayon::current_num_threads();
-        let parts = if self.recipe.restarts() && threads > 1 { 2 * threads } else { 1 };
+        let parts = if self.recipe.restarts() && threads > 1 { 3 * threads } else { 1 };
         let part_size = ticks.len().div_ceil(parts).next_multiple_of(Evaluator::BATCH).max(1);
-        let parts = ticks.par_chunks(part_size).flat_map_iter(|part| self.follow(part, progress));
-        let mut points: Vec<Point> = parts.collect();
+        // Late restarts are the longest, so they start first.
+        let parts = ticks.par_rchunks(part_size).with_max_len(1);
+        let parts: Vec<_> = parts.map(|part| self.follow(part, progress)).collect();
+        let mut points: Vec<Point> = parts.into_iter().rev().flatten().collect();
 
         let limit = BLOW_UP * worst_initial_loss(self.stream);
         let sound = |it: Measurement| it.risk <= limit && it.test_loss.is_none_or(f64::is_finite);

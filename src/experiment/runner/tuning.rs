@@ -6,16 +6,28 @@ use super::Stream;
 use super::trace::Trial;
 use crate::algorithm::Recipe;
 use crate::data::{Dataset, Row};
-use crate::experiment::plan::Problem;
+use crate::experiment::plan::{Objective, Problem};
 use crate::experiment::results::late_score;
-use crate::model::{AnyModel, Evaluator, Linear, Loss};
+use crate::model::{AnyModel, Evaluator, Loss};
 use crate::random::Seed;
 
 /// How many pilot streams score each step size.
 pub const PILOTS: u64 = 2;
 
-/// How many times better a step that may blow up must score than a stable one.
-const RISKY_STEP_HANDICAP: f64 = 2.0;
+/// How many do if a few rows are far longer than the rest. Under the squared loss, whether a step
+/// blows up on those is a matter of luck, which two streams cannot measure.
+pub const HEAVY_TAIL_PILOTS: u64 = 10;
+
+/// The number of pilots for this problem.
+pub fn pilot_count(data: &Dataset, problem: &Problem) -> u64 {
+    if problem.objective != Objective::Linear(Loss::Squared) {
+        return PILOTS;
+    }
+    let stream = Pilot::new(data, problem, 0).stream;
+    let norms = stream.training().iter().map(Row::squared_norm);
+    let mean = norms.clone().sum::<f64>() / norms.len() as f64;
+    if norms.fold(0.0, f64::max) > 20.0 * mean { HEAVY_TAIL_PILOTS } else { PILOTS }
+}
 
 /// A stream that is seeded apart from the repeats, and is measured at a few late ticks.
 pub struct Pilot<'a> {
@@ -58,29 +70,15 @@ pub struct Tuner<'a> {
 impl Tuner<'_> {
     /// The step size, of the form 1, 2 or 5 times a power of ten, with the best late suboptimality.
     pub fn best_step_size(&self, recipe: &dyn Recipe, budget: u64) -> f64 {
-        let (guess, limit, stable) = match recipe.usual_step_size() {
-            Some(usual) => (usual, f64::INFINITY, f64::INFINITY),
-            None => {
-                let (guess, limit) = guess_and_limit(&self.pilots[0].0.stream);
-                (guess, limit, self.largest_stable_step())
-            }
+        let (guess, limit) = match recipe.usual_step_size() {
+            Some(usual) => (usual, f64::INFINITY),
+            None => guess_and_limit(&self.pilots[0].0.stream),
         };
         let highest = rung_below(limit);
-        let score = |rung| match step_size(rung) {
-            _ if rung > highest => f64::INFINITY,
-            step if step > stable => RISKY_STEP_HANDICAP * self.score(recipe, step, budget),
-            step => self.score(recipe, step, budget),
+        let score = |rung| {
+            if rung > highest { f64::INFINITY } else { self.score(recipe, step_size(rung), budget) }
         };
-        step_size(search(rung_below(guess.min(stable)).min(highest), score))
-    }
-
-    /// With the squared loss, a longer step than 2/‖x‖² magnifies the error on that row. Whether
-    /// that ends in a blow-up is a matter of luck, which two pilots cannot measure.
-    fn largest_stable_step(&self) -> f64 {
-        let streams = self.pilots.iter().map(|(pilot, _)| &pilot.stream);
-        let squared = streams
-            .filter(|it| matches!(it.model, AnyModel::Linear(Linear { loss: Loss::Squared, .. })));
-        2.0 / squared.flat_map(|it| it.training().iter()).map(Row::squared_norm).fold(0.0, f64::max)
+        step_size(search(rung_below(guess).min(highest), score))
     }
 
     fn score(&self, recipe: &dyn Recipe, step_size: f64, budget: u64) -> f64 {

@@ -55,7 +55,7 @@ pub fn prefix_optima(
         AnyModel::Linear(model) => {
             // Chains of warm starts run in parallel. They are cut without regard to the number
             // of threads, which therefore cannot change a digit.
-            let chains = batches.par_rchunks(batches.len().div_ceil(8).max(3)).rev();
+            let chains = batches.par_rchunks(batches.len().div_ceil(8).max(3)).with_max_len(1);
             let solve_chain = |chain: &[&[usize]]| {
                 let mut solver = ConvexSolver::new(model, rows, tolerance);
                 solve_batches(chain, |lengths| {
@@ -63,7 +63,8 @@ pub fn prefix_optima(
                     (risk, Some(gap))
                 })
             };
-            chains.flat_map_iter(solve_chain).collect()
+            // The longest prefixes start first, so that no thread is left alone with them.
+            chains.map(solve_chain).collect::<Vec<_>>().into_iter().rev().flatten().collect()
         }
         AnyModel::Factorization(model) => {
             let mut solver = AlternatingLeastSquares::new(model, rows, tolerance);
