@@ -11,8 +11,14 @@ from typing import NamedTuple
 
 RATIOS = [1, 2, 3, 5]
 STEP_SIZES = [0.002, 0.005, 0.01, 0.02, 0.05, 0.1]
-STEP_KEY = "algorithms.*.step_size"
 CONFIG = 'seed = 1\nmodel.l2 = 1e-3\narrivals.kind = "poisson"\n'
+ALGORITHMS = """
+[algorithms]
+strsaga.step_size = 0.01
+dynasaga.step_size = 0.01
+sgd.step_size = 0.002
+ssvrg.step_size = 0.05
+"""
 
 
 class Usage(NamedTuple):
@@ -35,11 +41,13 @@ def main() -> None:
     parser.add_argument("data", help="a LIBSVM file, such as a9a")
     parser.add_argument("--strsaga", default="target/release/strsaga", help="the binary")
     parser.add_argument("--plots", action="store_true", help="draw the figures too")
+    parser.add_argument("--algorithm", default="*", help="whose step size to sweep; all by default")
     options = parser.parse_args()
+    step_key = f"algorithms.{options.algorithm}.step_size"
 
     with tempfile.TemporaryDirectory() as scratch:
         config = Path(scratch, "config.toml")
-        config.write_text(CONFIG)
+        config.write_text(CONFIG + ALGORITHMS)
 
         def strsaga(command: str, out: str, *sets: str) -> Usage:
             words = [options.strsaga, command, str(config), f"--out={scratch}/{out}"]
@@ -47,11 +55,11 @@ def main() -> None:
             return measure(words if options.plots else [*words, "--no-plots"])
 
         def sweep(out: str, step_sizes: list[float]) -> Usage:
-            grid = [f"sweep.budget.ratio={RATIOS}", f"sweep.{STEP_KEY}={step_sizes}"]
+            grid = [f"sweep.budget.ratio={RATIOS}", f"sweep.{step_key}={step_sizes}"]
             return strsaga("sweep", out, *grid)
 
         separate = sum(
-            strsaga("run", f"{ratio}-{step}", f"budget.ratio={ratio}", f"{STEP_KEY}={step}").seconds
+            strsaga("run", f"{ratio}-{step}", f"budget.ratio={ratio}", f"{step_key}={step}").seconds
             for ratio in RATIOS
             for step in STEP_SIZES
         )

@@ -6,6 +6,7 @@ use multiversion::multiversion;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_128;
 
+use super::pages::{fill_huge_pages, prefer_huge_pages};
 use super::{Rows, Span};
 
 /// A list that is full grows by this fraction of its length, which a memory limit must allow for.
@@ -116,7 +117,9 @@ fn bound(columns: &[u32]) -> usize {
 
 fn grow<T>(list: &mut Vec<T>, more: usize) -> Result<(), TryReserveError> {
     if list.capacity() - list.len() < more {
-        list.try_reserve_exact(more.max(list.len() / SPARE).max(list.len().min(DOUBLING)))?;
+        let wanted = list.len() + more.max(list.len() / SPARE).max(list.len().min(DOUBLING));
+        list.try_reserve_exact(fill_huge_pages::<T>(wanted) - list.len())?;
+        prefer_huge_pages(list);
     }
     Ok(())
 }

@@ -5,6 +5,7 @@
 //! write columns.
 
 mod bulk;
+mod pages;
 
 use std::borrow::Cow;
 use std::ops::Range;

@@ -1,4 +1,4 @@
-//! The innermost loops, and the crate's only `unsafe` code.
+//! The innermost loops, with the `unsafe` code that they need.
 //!
 //! Nothing here fuses a multiplication with an addition, so every instruction set rounds alike.
 
