@@ -81,7 +81,7 @@ class Logistic:
         def fit(tolerance: float) -> Weights:
             model = liblinearutil.train(problem, f"-s {solver} -c {self.cost} -e {tolerance} -q")
             sign: int = model.get_labels()[0]
-            return sign * np.ctypeslib.as_array(model.w, self.x.shape[1:]).copy()
+            return np.array(sign * np.ctypeslib.as_array(model.w, self.x.shape[1:]))
 
         return fit
 

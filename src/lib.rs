@@ -1,7 +1,9 @@
 //! Learning on streaming data: STRSAGA, its rivals, and experiments that compare them.
 //!
-//! Each module uses only those before it in this list: [`data`], [`arrival`], [`model`],
-//! [`algorithm`], [`live`], [`experiment`], [`report`].
+//! To train on a stream, start at [`live::Learner`]; to run an experiment, at [`experiment::run`].
+//!
+//! Each module uses only those before it in this list: [`random`], [`data`], [`arrival`],
+//! [`model`], [`algorithm`], [`live`], [`experiment`], [`report`].
 
 pub mod algorithm;
 pub mod arrival;
