@@ -14,6 +14,15 @@ fn reproduce(workspace: &Workspace, data: &Path, status: i32, options: &str) -> 
     printed(status, command.output().unwrap())
 }
 
+/// The rest of such a folder is sweeps and theory results, which have fixtures of their own.
+#[test]
+fn a_record_of_format_1_still_opens() {
+    let stored = include_str!("../../fixtures/paper-format-1/paper.json");
+    let record: paper::PaperRecord = serde_json::from_str(stored).unwrap();
+    assert_eq!(record.ran, ["a9a", "reuters21578", "ml-latest-small"]);
+    assert_eq!((record.repeats, record.not_available.len()), (None, 3));
+}
+
 #[test]
 fn missing_data_sets_are_reported_and_the_rest_run() {
     let workspace = Workspace::new("");
