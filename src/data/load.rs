@@ -32,15 +32,11 @@ pub fn load(request: &Request, on_download: OnDownload) -> Result<Dataset, DataE
     let (training_rows, test_rows) =
         (all.slice(0..training.rows), all.slice(training.rows..all.len()));
     if let Some(test) = test.as_ref().filter(|_| has_id_zero) {
-        for (zero_based, one_based) in [
-            ((&training, training_rows), (test, test_rows)),
-            ((test, test_rows), (&training, training_rows)),
-        ] {
-            if is_shifted(zero_based.1, one_based.1) {
-                return Err(
-                    Problem::ShiftedIds(one_based.0.file.clone()).in_file(&zero_based.0.file)
-                );
-            }
+        if is_shifted(training_rows, test_rows) {
+            return Err(Problem::ShiftedIds(test.file.clone()).in_file(&training.file));
+        }
+        if is_shifted(test_rows, training_rows) {
+            return Err(Problem::ShiftedIds(training.file).in_file(&test.file));
         }
     }
     let mut description = Description {

@@ -117,6 +117,10 @@ impl<'data> Job<'data> {
         Results { record, curves: outcome.curves }
     }
 
+    pub(super) fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
     pub(super) fn identity(&self) -> serde_json::Value {
         results::store::identity(&self.config, &self.data.description, PROGRAM_VERSION)
     }

@@ -67,21 +67,22 @@ impl Staging {
     /// Makes the new results visible. Returns the folder that earlier ones were moved to, if any.
     pub fn commit(self) -> Result<Option<PathBuf>, FolderError> {
         let mut new = names_in(&self.hidden)?;
-        let mut old = names_in(&self.dir)?;
-        let drawn = |name: &String| is_drawing(&self.dir, name);
-        old.retain(|name| is_table(&self.dir, name) || drawn(name) || new.contains(name));
-        old.sort_by_key(|name| std::cmp::Reverse(entry_order(name)));
         new.sort_by_key(|name| entry_order(name));
-
-        let worthless = |name: &String| {
-            let ours = drawn(name) || is_table(&self.dir, name);
-            self.supersedes && ours && (new.contains(name) || has_fixed_name(name))
+        // Each file that must leave, and whether it is worth keeping.
+        let leaves = |name: String| {
+            let ours = is_table(&self.dir, &name) || is_drawing(&self.dir, &name);
+            let replaced = new.contains(&name);
+            let worthless = self.supersedes && ours && (replaced || has_fixed_name(&name));
+            (ours || replaced).then_some((name, !worthless))
         };
-        let aside = (!old.iter().all(worthless)).then(|| self.unused_folder());
+        let mut old: Vec<_> = names_in(&self.dir)?.into_iter().filter_map(leaves).collect();
+        old.sort_by_key(|(name, _)| std::cmp::Reverse(entry_order(name)));
+
+        let aside = old.iter().any(|&(_, kept)| kept).then(|| self.unused_folder());
         let exchange = || {
             aside.iter().try_for_each(fs::create_dir)?;
-            for name in &old {
-                match aside.as_ref().filter(|_| !worthless(name)) {
+            for (name, kept) in &old {
+                match aside.as_ref().filter(|_| *kept) {
                     Some(aside) => fs::rename(self.dir.join(name), aside.join(name))?,
                     None => fs::remove_file(self.dir.join(name))?,
                 }

@@ -59,7 +59,6 @@ pub struct Study<'a> {
     config: &'a Config,
     data: &'a Dataset,
     job: Job<'a>,
-    plan: Plan,
     model: Linear,
     settings: Settings,
     sizes: Vec<usize>,
@@ -75,7 +74,7 @@ impl<'a> Study<'a> {
     ) -> Result<Self, TheoryError> {
         check(&settings)?;
         let job = Job::new(config, data).map_err(JobError::from)?;
-        let plan = config.plan(&data.description).map_err(JobError::from)?;
+        let plan = job.plan();
         let Objective::Linear(loss) = plan.problem.objective else {
             return Err(TheoryError::NotConvex);
         };
@@ -87,7 +86,7 @@ impl<'a> Study<'a> {
             return Err(TheoryError::FewSizes { from: fit_from, rows });
         }
         let model = Linear { loss, l2: plan.problem.l2 };
-        Ok(Self { config, data, job, plan, model, settings, sizes, fit_from })
+        Ok(Self { config, data, job, model, settings, sizes, fit_from })
     }
 
     /// The sample sizes at which the statistical error is measured.
@@ -97,7 +96,7 @@ impl<'a> Study<'a> {
 
     /// Measures it all on the current rayon pool, and tells `progress` the share that is done.
     pub fn measure(&self, progress: &(dyn Fn(f64) + Sync)) -> Result<Theory, TheoryError> {
-        let Self { plan, settings, .. } = self;
+        let (plan, settings) = (self.job.plan(), &self.settings);
         let (problem, tolerance) = (&plan.problem, plan.problem.tolerance);
         let population = Population::new(self.data, problem);
         let (errors, error_gap) =

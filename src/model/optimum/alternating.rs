@@ -64,7 +64,7 @@ impl<'a> AlternatingLeastSquares<'a> {
             }
             let before = std::mem::replace(&mut reached, risk(model, rows, lengths, factors));
             let fall = (before - reached) / reached.map(|risk| risk.max(1.0));
-            if Batch::splat(tolerance).if_below(fall, fall, Batch::splat(0.0)).total() == 0.0 {
+            if !(0..Batch::COUNT).any(|lane| fall.lane(lane) > tolerance) {
                 break;
             }
         }
