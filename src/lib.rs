@@ -11,5 +11,8 @@ pub mod data;
 pub mod experiment;
 pub mod live;
 pub mod model;
+mod objective;
 pub mod random;
 pub mod report;
+
+pub use objective::Objective;

@@ -26,10 +26,10 @@ pub fn algorithm_line(algorithms: &[AlgorithmRecord], index: usize, points: Vec<
     });
     let (variant, label) = (ahead.count(), &algorithm.label);
     match algorithm.kind {
-        Some(kind) if is_plain(algorithm) => Line::new(kind.title(), Style::of(kind), points),
+        Some(kind) if is_plain(algorithm) => Line::new(kind.title(), Style::of(kind as usize), points),
         Some(kind) => {
             let label = format!("{} ({label})", kind.title());
-            Line::new(label, Style::of(kind).variant(variant), points)
+            Line::new(label, Style::of(kind as usize).variant(variant), points)
         }
         None => Line::new(label, Style::spare(variant), points),
     }

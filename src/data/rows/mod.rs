@@ -31,6 +31,7 @@ pub struct Row<'a> {
     columns: &'a [u32],
     values: &'a [f64],
     label: f64,
+    weight: f64,
     features: usize,
 }
 
@@ -59,6 +60,12 @@ impl<'a> Row<'a> {
         self.label
     }
 
+    /// How many times the row counts in a mean. It is positive, and usually 1.
+    #[inline(always)]
+    pub fn weight(self) -> f64 {
+        self.weight
+    }
+
     /// A bound on the columns: the feature count of the rows that this one belongs to.
     #[inline(always)]
     pub fn features(self) -> usize {
@@ -83,6 +90,8 @@ pub struct Rows {
     spans: Vec<Span>,
     columns: Vec<u32>,
     values: Vec<f64>,
+    /// One for each row, or none while all are 1.
+    weights: Vec<f64>,
     features: usize,
 }
 
@@ -95,6 +104,20 @@ impl Rows {
     /// # Panics
     /// Past [`Rows::MAX_NONZEROS`].
     pub fn push(&mut self, label: f64, entries: impl IntoIterator<Item = (u32, f64)>) {
+        self.push_weighted(label, 1.0, entries);
+    }
+
+    /// [`Rows::push`] for a row that counts `weight` times.
+    pub fn push_weighted(
+        &mut self,
+        label: f64,
+        weight: f64,
+        entries: impl IntoIterator<Item = (u32, f64)>,
+    ) {
+        if weight != 1.0 || !self.weights.is_empty() {
+            self.weights.resize(self.spans.len(), 1.0);
+            self.weights.push(weight);
+        }
         let start = self.columns.len();
         for (column, value) in entries {
             self.features = self.features.max(column as usize + 1);
@@ -110,6 +133,7 @@ impl Rows {
     pub(crate) fn drop_first(&mut self, count: usize) {
         let entries = self.spans.get(count).map_or(self.columns.len(), |span| span.start as usize);
         self.spans.drain(..count);
+        self.weights.drain(..count.min(self.weights.len()));
         self.spans.iter_mut().for_each(|span| span.start -= entries as u32);
         self.columns.drain(..entries);
         self.values.drain(..entries);
@@ -126,14 +150,21 @@ impl Rows {
             spans: &self.spans,
             columns: &self.columns,
             values: &self.values,
+            weights: &self.weights,
             features: self.features,
         }
     }
 
     /// The rows with these indices, in this order, without copying their entries.
     pub fn select(&self, indices: impl IntoIterator<Item = usize>) -> Selection<'_> {
+        let mut weights = Vec::new();
+        let span = |index: usize| {
+            weights.extend(self.weights.get(index));
+            self.spans[index]
+        };
         Selection {
-            spans: indices.into_iter().map(|index| self.spans[index]).collect(),
+            spans: indices.into_iter().map(span).collect(),
+            weights,
             source: self,
             values: Cow::Borrowed(&self.values),
         }
@@ -144,6 +175,7 @@ impl Rows {
 #[derive(Clone, Debug)]
 pub struct Selection<'a> {
     spans: Vec<Span>,
+    weights: Vec<f64>,
     source: &'a Rows,
     values: Cow<'a, [f64]>,
 }
@@ -151,7 +183,8 @@ pub struct Selection<'a> {
 impl Selection<'_> {
     /// The selected rows.
     pub fn view(&self) -> RowsView<'_> {
-        RowsView { spans: &self.spans, values: &self.values, ..self.source.view() }
+        let (spans, values, weights) = (&self.spans, &self.values, &self.weights);
+        RowsView { spans, values, weights, ..self.source.view() }
     }
 
     /// Divides each column by its largest magnitude among the first `training` rows.
@@ -175,6 +208,7 @@ pub struct RowsView<'a> {
     spans: &'a [Span],
     columns: &'a [u32],
     values: &'a [f64],
+    weights: &'a [f64],
     features: usize,
 }
 
@@ -200,6 +234,17 @@ impl<'a> RowsView<'a> {
         self.spans.iter().map(|span| span.len as usize).sum()
     }
 
+    /// Whether some row of the list that these come from has a weight other than 1.
+    #[inline(always)]
+    pub fn is_weighted(self) -> bool {
+        !self.weights.is_empty()
+    }
+
+    /// The sum of the rows' weights.
+    pub fn total_weight(self) -> f64 {
+        if self.is_weighted() { self.weights.iter().sum() } else { self.len() as f64 }
+    }
+
     /// Row number `index`, counted from 0.
     #[inline(always)]
     pub fn row(self, index: usize) -> Row<'a> {
@@ -208,13 +253,15 @@ impl<'a> RowsView<'a> {
             columns: &self.columns[span.entries()],
             values: &self.values[span.entries()],
             label: span.label,
+            weight: self.weights.get(index).copied().unwrap_or(1.0),
             features: self.features,
         }
     }
 
     /// The rows in `range`.
     pub fn slice(self, range: Range<usize>) -> Self {
-        Self { spans: &self.spans[range], ..self }
+        let weights = self.weights.get(range.clone()).unwrap_or_default();
+        Self { spans: &self.spans[range], weights, ..self }
     }
 
     /// The rows, in order.

@@ -2,8 +2,6 @@
 
 use plotters::style::RGBColor;
 
-use crate::algorithm::Kind;
-
 pub(super) const INK: RGBColor = RGBColor(0x1a, 0x1a, 0x1a);
 pub(super) const FAINT_INK: RGBColor = RGBColor(0x55, 0x55, 0x55);
 
@@ -62,16 +60,18 @@ impl Style {
         Self { colour, dash: Dash::Solid, shape }
     }
 
-    /// An algorithm's fixed style, from Okabe and Ito's palette.
-    pub fn of(kind: Kind) -> Self {
-        match kind {
-            Kind::Strsaga => Self::solid(0x0072b2, Shape::Circle),
-            Kind::Dynasaga => Self::solid(0x222222, Shape::Square),
-            Kind::Sgd => Self::solid(0xe69f00, Shape::Triangle),
-            Kind::Ssvrg => Self::solid(0x009e73, Shape::Diamond),
-            Kind::Asgd => Self::solid(0xcc79a7, Shape::Wedge),
-            Kind::StrsagaPlus => Self::solid(0xd55e00, Shape::Star),
-        }
+    /// The fixed style of the built-in algorithm at this place of their list.
+    pub fn of(place: usize) -> Self {
+        // Okabe and Ito's palette.
+        let styles = [
+            Self::solid(0x0072b2, Shape::Circle),
+            Self::solid(0x222222, Shape::Square),
+            Self::solid(0xe69f00, Shape::Triangle),
+            Self::solid(0x009e73, Shape::Diamond),
+            Self::solid(0xcc79a7, Shape::Wedge),
+            Self::solid(0xd55e00, Shape::Star),
+        ];
+        styles.get(place).copied().unwrap_or_else(|| Self::spare(place - styles.len()))
     }
 
     /// Styles in colours that no built-in algorithm has.
