@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use divan::Bencher;
 use divan::counter::{BytesCount, ItemsCount};
 use ndarray::Array2;
-use strsaga::algorithm::{Kind, Method, Recipe, Setup};
+use strsaga::algorithm::{Method, built_in};
 use strsaga::data::{self, Blueprint, Dataset, Request, Source, Task};
 use strsaga::experiment::config::Config;
 use strsaga::model::{AnyModel, Evaluator, Linear, Loss, minimize, prefix_optima};
@@ -59,12 +59,13 @@ fn parse(bencher: Bencher, shape: Shape) {
 }
 
 /// A budget of three gradients a row, all rows having arrived.
-#[divan::bench(args = SHAPES.iter().flat_map(|&shape| Kind::ALL.map(|kind| (shape, kind))))]
-fn steps(bencher: Bencher, (shape, kind): (Shape, Kind)) {
+#[divan::bench(args = SHAPES.iter().flat_map(|&shape| (0..built_in().len()).map(move |place| (shape, built_in()[place].name()))))]
+fn steps(bencher: Bencher, (shape, kind): (Shape, &str)) {
     let data = load(shape.write());
-    let setup = Setup { model: MODEL, step_size: 0.01, seed: Seed::new(0, 0) };
+    let usual = Method::from(strsaga::algorithm::Kind::named(kind).unwrap());
+    let method = usual.clone().with("step_size", 0.01).unwrap_or(usual);
     let run = || {
-        let mut algorithm = Method::from(kind).start(setup);
+        let mut algorithm = method.start(MODEL, Seed::new(0, 0)).unwrap();
         algorithm.advance(data.rows.view(), 3 * ROWS as u64);
         algorithm.gradients()
     };

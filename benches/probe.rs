@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use clap::{Parser, ValueEnum};
-use strsaga::algorithm::{Kind, Method, Recipe, Setup};
+use strsaga::algorithm::{Algorithm, Kind, Method};
 use strsaga::data::{self, Request, RowsView, Source, Task};
 use strsaga::model::{AnyModel, Factorization, Linear, Loss, minimize};
 use strsaga::random::Seed;
@@ -60,10 +60,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         Piece::Optimum => {
             best_time(|| assert!(minimize(linear, rows, 1e-10).1.is_certified(1e-10)))
         }
-        Piece::SagaStep => step_time(Kind::Strsaga, AnyModel::Linear(linear), rows),
+        Piece::SagaStep => step_time("strsaga", AnyModel::Linear(linear), rows),
         Piece::FactorizationStep => {
             let model = Factorization { rank: 10, l2, start: Seed::new(0, 0).draws("start") };
-            step_time(Kind::Sgd, AnyModel::Factorization(model), rows)
+            step_time("sgd", AnyModel::Factorization(model), rows)
         }
     };
     println!("{seconds:e}");
@@ -72,11 +72,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
 /// Streams the rows evenly over 100 ticks.
 fn compare_algorithms(model: AnyModel, rows: RowsView) {
-    let (setup, rate) = (Setup { model, step_size: 0.01, seed: Seed::new(0, 0) }, rows.len() / 100);
+    let rate = rows.len() / 100;
     for ratio in [1, 5] {
-        let [strsaga, asgd, plus] = [Kind::Strsaga, Kind::Asgd, Kind::StrsagaPlus].map(|kind| {
+        let [strsaga, asgd, plus] = ["strsaga", "asgd", "strsaga-plus"].map(|kind| {
             best_time(|| {
-                let mut algorithm = Method::from(kind).start(setup);
+                let mut algorithm = start(kind, model);
                 (1..=100).for_each(|tick| {
                     algorithm.advance(rows.slice(0..tick * rate), ratio * rate as u64)
                 });
@@ -86,9 +86,13 @@ fn compare_algorithms(model: AnyModel, rows: RowsView) {
     }
 }
 
-fn step_time(kind: Kind, model: AnyModel, rows: RowsView) -> f64 {
-    let setup = Setup { model, step_size: 0.01, seed: Seed::new(0, 0) };
-    let mut algorithm = Method::from(kind).start(setup);
+fn start(kind: &str, model: AnyModel) -> Box<dyn Algorithm> {
+    let method = Method::from(Kind::named(kind).unwrap()).with("step_size", 0.01).unwrap();
+    method.start(model, Seed::new(0, 0)).unwrap()
+}
+
+fn step_time(kind: &str, model: AnyModel, rows: RowsView) -> f64 {
+    let mut algorithm = start(kind, model);
     let steps = 2 * rows.len() as u64;
     algorithm.advance(rows, steps);
     best_time(|| algorithm.advance(rows, steps)) / steps as f64

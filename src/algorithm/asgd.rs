@@ -1,24 +1,28 @@
 //! Averaged SGD: streaming SGD that reports a polynomial-decay average of its iterates.
 
-use serde::{Deserialize, Serialize};
-
-use super::Algorithm;
 use super::passes::Passes;
+use super::{Algorithm, Kind, Setup};
 use crate::data::{Row, RowsView};
 use crate::model::Model;
 use crate::model::kernel::{Lanes, Pair, vectorized};
-use crate::random::Draws;
+
+pub fn kind() -> Kind {
+    Kind::new("asgd", Asgd::new)
+        .titled("Averaged SGD")
+        .about("Streaming SGD with polynomial-decay averaging.")
+        .factorizing(Asgd::new)
+}
 
 /// Steps by w ← w − η(∇loss(w) + μw), on unseen points first and then in shuffled passes.
 /// The model is the mean of the iterates, in which iterate number t has the weight t⁴.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Asgd<M> {
     iterate: Averaged<M>,
     order: Passes,
 }
 
 /// w = `scale`·v, and the weighted sum of the iterates is u + `share`·v.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 struct Averaged<M> {
     model: M,
     /// η.
@@ -67,8 +71,7 @@ impl<M: Model> Averaged<M> {
 }
 
 impl<M: Model> Asgd<M> {
-    /// The algorithm before any point has arrived.
-    pub fn new(model: M, step_size: f64, draws: Draws) -> Self {
+    fn new(Setup { model, step_size, draws, .. }: Setup<M>) -> Self {
         let cells = Vec::new();
         let iterate =
             Averaged { model, step_size, cells, scale: 1.0, share: 0.0, steps: 0.0, total: 0.0 };

@@ -1,9 +1,19 @@
 //! DynaSAGA(ρ): STRSAGA's procedure, run from scratch at every tick with all of S_i waiting and
 //! the budget of all ticks so far.
 
-use super::{Algorithm, Strsaga};
+use super::strsaga::{Strsaga, sampling};
+use super::{Ability, Algorithm, Kind, Setup};
 use crate::data::RowsView;
 use crate::model::Model;
+
+pub fn kind() -> Kind {
+    Kind::new("dynasaga", Dynasaga::new)
+        .titled("DynaSAGA(ρ)")
+        .about("The offline yardstick: STRSAGA's procedure, restarted at every tick.")
+        .setting(sampling())
+        .able_to(&[Ability::Restart])
+        .factorizing(Dynasaga::new)
+}
 
 /// Until its buffer runs dry, a restart does just what every later restart will do. That common
 /// trunk is run once, and each restart continues from a copy of it.
@@ -19,9 +29,8 @@ pub struct Dynasaga<M> {
 }
 
 impl<M: Model> Dynasaga<M> {
-    /// Restarts `procedure`, which has not yet been advanced, at every tick.
-    pub fn new(procedure: Strsaga<M>) -> Self {
-        Self { trunk: procedure, fork: None, arrived: 0, iterations: 0 }
+    fn new(setup: Setup<M>) -> Self {
+        Self { trunk: Strsaga::new(setup), fork: None, arrived: 0, iterations: 0 }
     }
 
     fn current(&self) -> &Strsaga<M> {

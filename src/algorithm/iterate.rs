@@ -1,7 +1,6 @@
 //! The stepping core: dense updates at the cost of a row's nonzeros.
 
-use serde::{Deserialize, Serialize};
-
+use super::State;
 use crate::data::Row;
 use crate::model::Model;
 use crate::model::kernel::{Lanes, Pair};
@@ -10,8 +9,9 @@ use crate::model::kernel::{Lanes, Pair};
 ///
 /// They are stored as w = `scale`·(v − `drift`·G). Decaying w changes only `scale`, and moving it
 /// against G changes only `drift`.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Iterate<M> {
+    /// The objective.
     pub model: M,
     /// η.
     step_size: f64,
@@ -23,6 +23,7 @@ pub struct Iterate<M> {
 }
 
 impl<M: Model> Iterate<M> {
+    /// The model at its start, with G = 0.
     pub fn new(model: M, step_size: f64) -> Self {
         Self { model, step_size, cells: Vec::new(), scale: 1.0, drift: 0.0, steps_since_fold: 0 }
     }
@@ -87,9 +88,25 @@ impl<M: Model> Iterate<M> {
         row.entries().fold(0.0, |sum, (column, value)| sum + weight(column) * value)
     }
 
-    /// Sets one weight and its part of G to zero.
-    pub fn forget(&mut self, index: usize) {
-        self.cells[index] = Pair([0.0; 2]);
+    /// Takes a column's weights back to their start, and their part of G to zero.
+    pub fn forget(&mut self, column: usize) {
+        for index in self.model.dimension(column)..self.model.dimension(column + 1) {
+            self.cells[index] = Pair([self.model.initial_weight(index) / self.scale, 0.0]);
+        }
+    }
+
+    /// Writes itself down, under names that begin with `iterate`.
+    pub fn save(&self, state: &mut State) {
+        state.put("iterate.cells", self.cells.iter().flat_map(|cell| cell.0));
+        state.put("iterate", [self.scale, self.drift, self.steps_since_fold as f64]);
+    }
+
+    /// Goes on from what [`Iterate::save`] wrote.
+    pub fn restore(&mut self, state: &State) -> Option<()> {
+        let [scale, drift, steps] = state.numbers("iterate")?;
+        (self.scale, self.drift, self.steps_since_fold) = (scale, drift, steps as usize);
+        self.cells = state.groups("iterate.cells")?.iter().copied().map(Pair).collect();
+        Some(())
     }
 
     #[inline(always)]

@@ -1,151 +1,157 @@
-//! The register of algorithms.
+//! The declaration of an algorithm.
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use std::fmt;
+use std::sync::Arc;
 
-use super::{
-    Algorithm, Asgd, Dynasaga, Recipe, Sampling, Setup, Sgd, Ssvrg, SsvrgSchedule, Strsaga,
-    StrsagaPlus,
-};
-use crate::model::{AnyModel, Model};
+use super::{Algorithm, STEP_SIZE, Setting, Setup};
+use crate::model::{AnyModel, Factorization, Linear};
 
-/// The built-in algorithms, by their names in a config.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Kind {
-    /// SAGA on a sample that admits a waiting point every second iteration.
-    Strsaga,
-    /// The offline yardstick: the same procedure, restarted at every tick.
-    Dynasaga,
-    /// Stochastic gradient descent, unseen points first.
-    Sgd,
-    /// Streaming SVRG, which uses each point once.
-    Ssvrg,
-    /// Streaming SGD with polynomial-decay averaging.
-    Asgd,
-    /// This project's variant of STRSAGA.
-    StrsagaPlus,
+/// A way to start an algorithm, for each stream and for each candidate that tuning tries.
+///
+/// Any function from a `Setup<Linear>` to an [`Algorithm`] is one.
+pub trait Recipe: Send + Sync {
+    /// The algorithm before its first tick.
+    fn start(&self, setup: Setup) -> Box<dyn Algorithm>;
+}
+
+impl<F: Fn(Setup<Linear>) -> A + Send + Sync, A: Algorithm + 'static> Recipe for F {
+    fn start(&self, setup: Setup) -> Box<dyn Algorithm> {
+        let AnyModel::Linear(model) = setup.model else { panic!("the model is not linear") };
+        Box::new(self(setup.with_model(model)))
+    }
+}
+
+type Factorizer = dyn Fn(Setup<Factorization>) -> Box<dyn Algorithm> + Send + Sync;
+
+/// Something that not every algorithm can do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ability {
+    /// It grows a sample T as points arrive, so that |T| / t^D says something about it.
+    GrowSample,
+    /// Its model depends only on the rows that have arrived and on the sum of the budgets.
+    /// An experiment may then skip ticks, and work on several at once.
+    Restart,
+    /// It can give up old points: see [`Algorithm::retire`] and [`Algorithm::forget`].
+    KeepWindow,
+    /// It can learn from a live stream: it keeps a window, and has [`Algorithm::predict`],
+    /// [`Algorithm::save`] and [`Algorithm::restore`].
+    Train,
+}
+
+/// An algorithm's name, title, settings and abilities. Kinds are equal if their names are.
+#[derive(Clone)]
+pub struct Kind {
+    name: Arc<str>,
+    title: Arc<str>,
+    pub(crate) about: &'static str,
+    settings: Vec<Setting>,
+    abilities: Vec<Ability>,
+    /// The most features that it serves, and what to use for more.
+    pub(crate) widest: Option<(usize, &'static str)>,
+    pub(super) linear: Arc<dyn Recipe>,
+    pub(super) factorizer: Option<Arc<Factorizer>>,
 }
 
 impl Kind {
-    /// Every algorithm.
-    pub const ALL: [Self; 6] =
-        [Self::Strsaga, Self::Dynasaga, Self::Sgd, Self::Ssvrg, Self::Asgd, Self::StrsagaPlus];
-
-    /// The paper's four, which run when a config names none.
-    pub const PAPER: [Self; 4] = [Self::Strsaga, Self::Dynasaga, Self::Sgd, Self::Ssvrg];
-
-    /// The name in configs and tables.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Strsaga => "strsaga",
-            Self::Dynasaga => "dynasaga",
-            Self::Sgd => "sgd",
-            Self::Ssvrg => "ssvrg",
-            Self::Asgd => "asgd",
-            Self::StrsagaPlus => "strsaga-plus",
+    /// An algorithm for linear models, with a step size that is tuned. `name` is its `kind` in a
+    /// config.
+    pub fn new(name: &str, recipe: impl Recipe + 'static) -> Self {
+        Self {
+            name: name.into(),
+            title: name.into(),
+            about: "",
+            settings: vec![Setting::step_size()],
+            abilities: Vec::new(),
+            widest: None,
+            linear: Arc::new(recipe),
+            factorizer: None,
         }
     }
 
-    /// The name in figures.
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Strsaga => "STRSAGA",
-            Self::Dynasaga => "DynaSAGA(ρ)",
-            Self::Sgd => "SGD",
-            Self::Ssvrg => "SSVRG",
-            Self::Asgd => "Averaged SGD",
-            Self::StrsagaPlus => "STRSAGA+",
+    /// Gives it a name for figures and tables.
+    pub fn titled(self, title: &str) -> Self {
+        Self { title: title.into(), ..self }
+    }
+
+    /// Adds the sentence that the schema and the docs show.
+    pub fn about(self, about: &'static str) -> Self {
+        Self { about, ..self }
+    }
+
+    /// Adds a setting, in place of any of the same name.
+    pub fn setting(mut self, setting: Setting) -> Self {
+        match self.settings.iter_mut().find(|known| known.name == setting.name) {
+            Some(known) => *known = setting,
+            None => self.settings.push(setting),
         }
+        self
     }
 
-    /// Whether it grows a sample T as points arrive, so that |T| / t^D says something about it.
-    pub fn grows_a_sample(self) -> bool {
-        matches!(self, Self::Strsaga | Self::StrsagaPlus)
+    /// For a step size that has no unit: tuning starts at `usual`, and `train` takes it as it is.
+    pub fn usual_step_size(self, usual: f64) -> Self {
+        self.setting(Setting { usual: Some(usual.into()), ..Setting::step_size() })
     }
 
-    /// Whether it applies to matrix factorization as well as to linear models.
-    pub fn factorizes(self) -> bool {
-        self != Self::StrsagaPlus
+    /// For an algorithm that has no step size.
+    pub fn without_step_size(mut self) -> Self {
+        self.settings.retain(|setting| setting.name != STEP_SIZE);
+        self
+    }
+
+    /// Adds abilities.
+    pub fn able_to(mut self, abilities: &[Ability]) -> Self {
+        self.abilities.extend(abilities);
+        self
+    }
+
+    /// Makes it apply to matrix factorization too.
+    pub fn factorizing<A: Algorithm + 'static>(
+        self,
+        start: impl Fn(Setup<Factorization>) -> A + Send + Sync + 'static,
+    ) -> Self {
+        Self { factorizer: Some(Arc::new(move |setup| Box::new(start(setup)))), ..self }
+    }
+
+    /// Has data with more than `features` features refused, in favour of the `alternative`.
+    pub fn up_to_features(self, features: usize, alternative: &'static str) -> Self {
+        Self { widest: Some((features, alternative)), ..self }
+    }
+
+    /// Its name in configs.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its name in figures and tables.
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+
+    /// Its settings, the step size first.
+    pub fn settings(&self) -> &[Setting] {
+        &self.settings
+    }
+
+    /// Whether it has declared this ability.
+    pub fn can(&self, ability: Ability) -> bool {
+        self.abilities.contains(&ability)
+    }
+
+    /// Whether it applies to matrix factorization.
+    pub fn factorizes(&self) -> bool {
+        self.factorizer.is_some()
     }
 }
 
-/// An algorithm with all its settings but the step size.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Method {
-    Strsaga(Sampling),
-    Dynasaga(Sampling),
-    Sgd,
-    Ssvrg(SsvrgSchedule),
-    Asgd,
-    StrsagaPlus,
-}
-
-impl Method {
-    /// Which algorithm this is.
-    pub fn kind(self) -> Kind {
-        match self {
-            Self::Strsaga(_) => Kind::Strsaga,
-            Self::Dynasaga(_) => Kind::Dynasaga,
-            Self::Sgd => Kind::Sgd,
-            Self::Ssvrg(_) => Kind::Ssvrg,
-            Self::Asgd => Kind::Asgd,
-            Self::StrsagaPlus => Kind::StrsagaPlus,
-        }
+impl PartialEq for Kind {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
     }
 }
 
-impl From<Kind> for Method {
-    /// The algorithm with its default settings.
-    fn from(kind: Kind) -> Self {
-        match kind {
-            Kind::Strsaga => Self::Strsaga(Sampling::default()),
-            Kind::Dynasaga => Self::Dynasaga(Sampling::default()),
-            Kind::Sgd => Self::Sgd,
-            Kind::Ssvrg => Self::Ssvrg(SsvrgSchedule::default()),
-            Kind::Asgd => Self::Asgd,
-            Kind::StrsagaPlus => Self::StrsagaPlus,
-        }
-    }
-}
-
-impl Method {
-    fn start_on<M: Model>(self, model: M, setup: Setup) -> Box<dyn Algorithm> {
-        let (step_size, draws) = (setup.step_size, setup.seed.draws(self.kind().name()));
-        let strsaga = |sampling| Strsaga::new(model, step_size, sampling, draws);
-        match self {
-            Self::Strsaga(sampling) => Box::new(strsaga(sampling)),
-            Self::Dynasaga(sampling) => Box::new(Dynasaga::new(strsaga(sampling))),
-            Self::Sgd => Box::new(Sgd::new(model, step_size, draws)),
-            Self::Ssvrg(schedule) => Box::new(Ssvrg::new(model, step_size, schedule, draws)),
-            Self::Asgd => Box::new(Asgd::new(model, step_size, draws)),
-            Self::StrsagaPlus => {
-                let AnyModel::Linear(model) = setup.model else {
-                    panic!("strsaga-plus applies only to linear models; see `Kind::factorizes`")
-                };
-                Box::new(StrsagaPlus::new(model, step_size, draws))
-            }
-        }
-    }
-}
-
-impl Recipe for Method {
-    fn start(&self, setup: Setup) -> Box<dyn Algorithm> {
-        match setup.model {
-            AnyModel::Linear(model) => self.start_on(model, setup),
-            AnyModel::Factorization(model) => self.start_on(model, setup),
-        }
-    }
-
-    fn built_in(&self) -> Option<Kind> {
-        Some(self.kind())
-    }
-
-    fn usual_step_size(&self) -> Option<f64> {
-        (*self == Self::StrsagaPlus).then_some(StrsagaPlus::UNTUNED_STEP_SIZE)
-    }
-
-    fn restarts(&self) -> bool {
-        self.kind() == Kind::Dynasaga
+impl fmt::Debug for Kind {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.name)
     }
 }

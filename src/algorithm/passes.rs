@@ -2,13 +2,12 @@
 
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
-
+use super::State;
 use crate::random::Draws;
 
 /// A pass revisits each point once, in random order. A point that is admitted during a pass
 /// joins it.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(super) struct Passes {
     draws: Draws,
     /// The sample, as positions in the whole stream.
@@ -56,6 +55,20 @@ impl Passes {
         if self.pending.len() > 2 * self.sample.len() {
             self.pending.retain(|position| self.sample.contains(position));
         }
+    }
+
+    pub fn save(&self, state: &mut State) {
+        let Range { start, end } = self.sample;
+        state.put("passes", [start as f64, end as f64, self.visits as f64, self.draws_used as f64]);
+        state.put("passes.pending", self.pending.iter().map(|&position| position as f64));
+    }
+
+    pub fn restore(&mut self, state: &State) -> Option<()> {
+        let [start, end, visits, draws_used] = state.numbers("passes")?;
+        self.sample = start as usize..end as usize;
+        (self.visits, self.draws_used) = (visits as u64, draws_used as u64);
+        self.pending = state.list("passes.pending")?.iter().map(|&at| at as usize).collect();
+        Some(())
     }
 
     #[inline(always)]

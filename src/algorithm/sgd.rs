@@ -1,23 +1,28 @@
 //! Streaming SGD: unseen points first, then uniform draws from all that has arrived.
 
-use serde::{Deserialize, Serialize};
-
-use super::Algorithm;
-use super::iterate::Iterate;
+use super::{Ability, Algorithm, Iterate, Kind, Setup, State};
 use crate::data::{Row, RowsView};
+use crate::model::Model;
 use crate::model::kernel::vectorized;
-use crate::model::{Linear, Model};
 use crate::random::Draws;
 
+pub fn kind() -> Kind {
+    Kind::new("sgd", Sgd::new)
+        .titled("SGD")
+        .about("Stochastic gradient descent, unseen points first.")
+        .able_to(&[Ability::KeepWindow, Ability::Train])
+        .factorizing(Sgd::new)
+}
+
 /// Steps by w ← w − η(∇loss(w) + μw), with a constant η.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Sgd<M> {
     iterate: Iterate<M>,
     order: UnseenFirst,
 }
 
 /// The order in which SGD visits points.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 struct UnseenFirst {
     draws: Draws,
     pub seen: usize,
@@ -44,25 +49,8 @@ impl UnseenFirst {
 }
 
 impl<M: Model> Sgd<M> {
-    /// The algorithm before any point has arrived.
-    pub fn new(model: M, step_size: f64, draws: Draws) -> Self {
+    fn new(Setup { model, step_size, draws, .. }: Setup<M>) -> Self {
         Self { iterate: Iterate::new(model, step_size), order: UnseenFirst::new(draws) }
-    }
-}
-
-impl Sgd<Linear> {
-    pub(crate) fn predict(&self, row: Row) -> f64 {
-        self.iterate.predict(row)
-    }
-
-    /// Gives up the oldest `count` points. The rows of later calls begin after them.
-    pub(crate) fn retire(&mut self, count: usize) {
-        self.order.seen -= count;
-    }
-
-    /// Clears a column that no row has any more.
-    pub(crate) fn forget(&mut self, column: usize) {
-        self.iterate.forget(column);
     }
 }
 
@@ -94,5 +82,28 @@ impl<M: Model> Algorithm for Sgd<M> {
 
     fn gradients(&self) -> u64 {
         self.order.visits
+    }
+
+    fn retire(&mut self, oldest: RowsView) {
+        self.order.seen -= oldest.len();
+    }
+
+    fn forget(&mut self, column: usize) {
+        self.iterate.forget(column);
+    }
+
+    fn predict(&self, row: Row) -> f64 {
+        self.iterate.predict(row)
+    }
+
+    fn save(&self, state: &mut State) {
+        self.iterate.save(state);
+        state.put("order", [self.order.seen as f64, self.order.visits as f64]);
+    }
+
+    fn restore(&mut self, state: &State) -> Option<()> {
+        let [seen, visits] = state.numbers("order")?;
+        (self.order.seen, self.order.visits) = (seen as usize, visits as u64);
+        self.iterate.restore(state)
     }
 }

@@ -1,29 +1,31 @@
 //! Streaming SVRG (Frostig, Ge, Kakade and Sidford, 2015), which uses each point once.
 
-use serde::{Deserialize, Serialize};
-
-use super::Algorithm;
-use super::iterate::Iterate;
+use super::{Algorithm, Iterate, Kind, Setting, Setup};
 use crate::data::RowsView;
 use crate::model::Model;
 use crate::model::kernel::vectorized;
 use crate::random::Draws;
 
-/// The lengths of SSVRG's stages.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct SsvrgSchedule {
-    /// The first k: how many points the anchor's gradient is averaged over.
-    pub first_batch: u64,
-    /// b: each stage's batch is this many times the last.
-    pub batch_growth: f64,
-    /// m: a stage takes a uniform number of steps from 1 to this.
-    pub max_inner_steps: u64,
+pub fn kind() -> Kind {
+    let count = |name, usual| Setting::whole(name, usual, [1, 1_000_000_000_000]);
+    let growth = Setting::number("batch_growth", 1.5, [1.0, 1000.0])
+        .among(&[1.0, 1.02, 1.05, 1.1, 1.25, 1.5, 2.0, 3.0, 5.0, 10.0]);
+    Kind::new("ssvrg", Ssvrg::new)
+        .titled("SSVRG")
+        .about("Streaming SVRG, which uses each point once.")
+        .setting(count("first_batch", 100).about("The points that the first stage averages over."))
+        .setting(growth.about("Each stage's batch over the last one's."))
+        .setting(count("max_inner_steps", 1000).about("The most steps in one stage."))
+        .factorizing(Ssvrg::new)
 }
 
-impl Default for SsvrgSchedule {
-    fn default() -> Self {
-        Self { first_batch: 100, batch_growth: 1.5, max_inner_steps: 1000 }
-    }
+/// The lengths of SSVRG's stages.
+#[derive(Clone, Copy, Debug)]
+struct Schedule {
+    /// b: each stage's batch is this many times the last.
+    batch_growth: f64,
+    /// m: a stage takes a uniform number of steps from 1 to this.
+    max_inner_steps: u64,
 }
 
 /// A stage averages the gradient at an anchor over a batch of fresh points, and then takes
@@ -34,7 +36,7 @@ pub struct Ssvrg<M> {
     iterate: Iterate<M>,
     /// w̃.
     anchor: Vec<f64>,
-    schedule: SsvrgSchedule,
+    schedule: Schedule,
     draws: Draws,
     stage: Stage,
     used: usize,
@@ -53,17 +55,18 @@ struct Stage {
 }
 
 impl Stage {
-    fn new(number: u64, batch: u64, schedule: SsvrgSchedule, draws: Draws) -> Self {
+    fn new(number: u64, batch: u64, schedule: Schedule, draws: Draws) -> Self {
         let steps_left = 1 + draws.below(schedule.max_inner_steps as usize, number) as u64;
         Self { number, batch, batch_left: batch, steps_left }
     }
 }
 
 impl<M: Model> Ssvrg<M> {
-    /// The algorithm before any point has arrived.
-    pub fn new(model: M, step_size: f64, schedule: SsvrgSchedule, draws: Draws) -> Self {
+    fn new(setup @ Setup { model, step_size, draws, .. }: Setup<M>) -> Self {
+        let max_inner_steps = setup.number("max_inner_steps") as u64;
+        let schedule = Schedule { batch_growth: setup.number("batch_growth"), max_inner_steps };
         let (iterate, anchor) = (Iterate::new(model, step_size), Vec::new());
-        let stage = Stage::new(0, schedule.first_batch, schedule, draws);
+        let stage = Stage::new(0, setup.number("first_batch") as u64, schedule, draws);
         Self { iterate, anchor, schedule, draws, stage, used: 0, gradients: 0, carried: 0 }
     }
 

@@ -1,35 +1,34 @@
 //! STRSAGA: SAGA on a sample T that admits a waiting point every second iteration.
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-use super::Algorithm;
-use super::iterate::Iterate;
+use super::{Ability, Algorithm, Iterate, Kind, Setting, Setup, State};
 use crate::data::{Row, RowsView};
+use crate::model::Model;
 use crate::model::kernel::{Prefetched, vectorized};
-use crate::model::{Linear, Model};
 use crate::random::Draws;
 
-/// Which point an iteration steps on when it admits one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Sampling {
-    /// A uniform draw from the sample, like every other iteration.
-    #[default]
-    Uniform,
-    /// The point just admitted.
-    Alternating,
+pub fn kind() -> Kind {
+    Kind::new("strsaga", Strsaga::new)
+        .titled("STRSAGA")
+        .about("SAGA on a sample that admits a waiting point every second iteration.")
+        .setting(sampling())
+        .able_to(&[Ability::GrowSample, Ability::KeepWindow, Ability::Train])
+        .factorizing(Strsaga::new)
+}
+
+pub fn sampling() -> Setting {
+    Setting::word("sampling", &["uniform", "alternating"])
+        .about("Whether an iteration that admits a point draws as usual, or steps on that point.")
 }
 
 /// Points are admitted oldest first, so T is a prefix of the rows and the buffer B is the rest.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Strsaga<M> {
     /// w, and the sum of the stored gradients.
     iterate: Iterate<M>,
     /// The stored gradient α of each point of T, after `retired` numbers that are done with.
     stored: Vec<f64>,
     retired: usize,
-    sampling: Sampling,
+    alternates: bool,
     draws: Draws,
     /// |T|.
     sample_size: usize,
@@ -39,11 +38,11 @@ pub struct Strsaga<M> {
 }
 
 impl<M: Model> Strsaga<M> {
-    /// The algorithm before any point has arrived.
-    pub fn new(model: M, step_size: f64, sampling: Sampling, draws: Draws) -> Self {
+    pub fn new(setup @ Setup { model, step_size, draws, .. }: Setup<M>) -> Self {
+        let alternates = setup.word("sampling") == "alternating";
         let (iterate, stored) = (Iterate::new(model, step_size), Vec::new());
         let (retired, sample_size, iterations, gradients) = (0, 0, 0, 0);
-        Self { iterate, stored, retired, sampling, draws, sample_size, iterations, gradients }
+        Self { iterate, stored, retired, alternates, draws, sample_size, iterations, gradients }
     }
 
     /// The iterations so far, idle ones included.
@@ -58,40 +57,16 @@ impl<M: Model> Strsaga<M> {
         arrived: usize,
         budget: u64,
     ) -> impl Iterator<Item = (usize, usize)> + use<M> {
-        let Self { sampling, draws, mut sample_size, iterations, .. } = *self;
+        let Self { alternates, draws, mut sample_size, iterations, .. } = *self;
         (iterations + 1..iterations + 1 + budget).filter_map(move |j| {
             let admits = j % 2 == 0 && sample_size < arrived;
             sample_size += usize::from(admits);
-            match sampling {
-                _ if sample_size == 0 => None,
-                Sampling::Alternating if admits => Some((sample_size - 1, sample_size)),
+            match sample_size {
+                0 => None,
+                _ if alternates && admits => Some((sample_size - 1, sample_size)),
                 _ => Some((draws.below(sample_size, j), sample_size)),
             }
         })
-    }
-}
-
-impl Strsaga<Linear> {
-    pub(crate) fn predict(&self, row: Row) -> f64 {
-        self.iterate.predict(row)
-    }
-
-    /// Takes the oldest points out of T, with their stored gradients. The rows of later calls
-    /// begin after them.
-    pub(crate) fn retire(&mut self, oldest: RowsView) {
-        for (row, &stored) in oldest.iter().zip(&self.stored[self.retired..]) {
-            self.iterate.accumulate(row, &[-stored]);
-        }
-        self.sample_size -= oldest.len();
-        self.retired += oldest.len();
-        if self.retired > self.sample_size {
-            self.stored.drain(..std::mem::take(&mut self.retired));
-        }
-    }
-
-    /// Clears a column that no row has any more.
-    pub(crate) fn forget(&mut self, column: usize) {
-        self.iterate.forget(column);
     }
 }
 
@@ -136,5 +111,45 @@ impl<M: Model> Algorithm for Strsaga<M> {
 
     fn gradients(&self) -> u64 {
         self.gradients
+    }
+
+    /// Their stored gradients leave with them.
+    fn retire(&mut self, oldest: RowsView) {
+        let mut gradient = self.iterate.model.zero_gradient();
+        let width = gradient.as_ref().len();
+        for (row, stored) in oldest.iter().zip(self.stored[self.retired..].chunks(width)) {
+            gradient.as_mut().iter_mut().zip(stored).for_each(|(minus, stored)| *minus = -stored);
+            self.iterate.accumulate(row, &gradient);
+        }
+        self.sample_size -= oldest.len();
+        self.retired += oldest.len() * width;
+        if self.retired > self.sample_size * width {
+            self.stored.drain(..std::mem::take(&mut self.retired));
+        }
+    }
+
+    fn forget(&mut self, column: usize) {
+        self.iterate.forget(column);
+    }
+
+    fn predict(&self, row: Row) -> f64 {
+        self.iterate.predict(row)
+    }
+
+    fn save(&self, state: &mut State) {
+        self.iterate.save(state);
+        state.put("stored", self.stored[self.retired..].iter().copied());
+        state.put(
+            "counts",
+            [self.sample_size as f64, self.iterations as f64, self.gradients as f64],
+        );
+    }
+
+    fn restore(&mut self, state: &State) -> Option<()> {
+        let [size, iterations, gradients] = state.numbers("counts")?.map(|count| count as u64);
+        (self.sample_size, self.iterations, self.gradients) =
+            (size as usize, iterations, gradients);
+        self.stored = state.list("stored")?.to_vec();
+        self.iterate.restore(state)
     }
 }

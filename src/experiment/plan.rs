@@ -1,8 +1,6 @@
 //! What the runner needs to know: checked, and with every default filled in.
 
-use std::sync::Arc;
-
-use crate::algorithm::Recipe;
+use crate::algorithm::{Method, Setting};
 use crate::arrival::Arrivals;
 use crate::model::Loss;
 
@@ -56,19 +54,14 @@ pub enum Objective {
 pub struct Entrant {
     /// Its name in tables.
     pub label: String,
-    /// The algorithm.
-    pub recipe: Arc<dyn Recipe>,
-    /// η, or `None` to tune it on pilot streams.
-    pub step_size: Option<f64>,
+    /// The algorithm, with the settings that are given.
+    pub method: Method,
+    /// The settings to tune on pilot streams.
+    pub tuned: Vec<Setting>,
 }
 
 impl Entrant {
-    /// An algorithm under a label, with its step size or `None` to tune it.
-    pub fn new(
-        label: impl Into<String>,
-        recipe: impl Recipe + 'static,
-        step_size: Option<f64>,
-    ) -> Self {
-        Self { label: label.into(), recipe: Arc::new(recipe), step_size }
+    pub(super) fn at_step(&self, step_size: f64) -> Method {
+        self.method.clone().with("step_size", step_size).unwrap_or_else(|_| self.method.clone())
     }
 }

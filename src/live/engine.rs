@@ -1,77 +1,69 @@
-//! The algorithms that can give up old points, as one type that can be stored.
+//! A running algorithm that can be copied and stored.
 
-use serde::{Deserialize, Serialize};
+use std::fmt;
+use std::ops::{Deref, DerefMut};
 
 use super::{LiveError, Settings};
-use crate::algorithm::{Algorithm, Kind, Sampling, Sgd, Strsaga, StrsagaPlus};
-use crate::data::{Row, RowsView};
-use crate::model::Linear;
+use crate::algorithm::{Ability, Algorithm, Method, MethodError, STEP_SIZE, State};
+use crate::model::{AnyModel, Linear};
 use crate::random::Seed;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) enum Engine {
-    StrsagaPlus(StrsagaPlus),
-    Strsaga(Strsaga<Linear>),
-    Sgd(Sgd<Linear>),
+pub(super) struct Engine {
+    method: Method,
+    model: AnyModel,
+    seed: Seed,
+    algorithm: Box<dyn Algorithm>,
 }
 
 impl Engine {
     pub fn new(settings: &Settings) -> Result<Self, LiveError> {
-        let Settings { algorithm: kind, loss, l2, step_size, seed, .. } = *settings;
-        let (model, draws) = (Linear { loss, l2 }, Seed::new(seed, 0).draws(kind.name()));
-        let given = step_size.ok_or(LiveError::NoStepSize(kind));
-        Ok(match kind {
-            Kind::StrsagaPlus => {
-                let step_size = step_size.unwrap_or(StrsagaPlus::UNTUNED_STEP_SIZE);
-                Self::StrsagaPlus(StrsagaPlus::new(model, step_size, draws))
-            }
-            Kind::Strsaga => Self::Strsaga(Strsaga::new(model, given?, Sampling::default(), draws)),
-            Kind::Sgd => Self::Sgd(Sgd::new(model, given?, draws)),
-            Kind::Dynasaga | Kind::Ssvrg | Kind::Asgd => return Err(LiveError::NotLive(kind)),
-        })
-    }
-
-    pub fn algorithm(&self) -> &dyn Algorithm {
-        match self {
-            Self::StrsagaPlus(it) => it,
-            Self::Strsaga(it) => it,
-            Self::Sgd(it) => it,
+        let Settings { algorithm: ref kind, loss, l2, step_size, seed, .. } = *settings;
+        if !kind.can(Ability::Train) {
+            return Err(LiveError::NotLive(kind.clone()));
+        }
+        let mut method = Method::from(kind.clone());
+        if let Some(step_size) = step_size {
+            method = method.with(STEP_SIZE, step_size)?;
+        }
+        let (model, seed) = (AnyModel::Linear(Linear { loss, l2 }), Seed::new(seed, 0));
+        match method.start(model, seed) {
+            Err(MethodError::NoStepSize(_)) => Err(LiveError::NoStepSize(kind.clone())),
+            algorithm => Ok(Self { algorithm: algorithm?, method, model, seed }),
         }
     }
 
-    pub fn advance(&mut self, arrived: RowsView, budget: u64) {
-        match self {
-            Self::StrsagaPlus(it) => it.advance(arrived, budget),
-            Self::Strsaga(it) => it.advance(arrived, budget),
-            Self::Sgd(it) => it.advance(arrived, budget),
-        }
+    pub fn state(&self) -> State {
+        let mut state = State::default();
+        self.save(&mut state);
+        state
     }
+}
 
-    /// xᵀw.
-    pub fn predict(&self, row: Row) -> f64 {
-        match self {
-            Self::StrsagaPlus(it) => it.predict(row),
-            Self::Strsaga(it) => it.predict(row),
-            Self::Sgd(it) => it.predict(row),
-        }
+impl Clone for Engine {
+    fn clone(&self) -> Self {
+        let Self { ref method, model, seed, .. } = *self;
+        let mut algorithm = method.start(model, seed).expect("it has started before");
+        algorithm.restore(&self.state()).expect("an algorithm reads what it has saved");
+        Self { method: method.clone(), model, seed, algorithm }
     }
+}
 
-    /// Takes the oldest points out of T.
-    pub fn retire(&mut self, oldest: RowsView) {
-        match self {
-            Self::StrsagaPlus(it) => it.retire(oldest, oldest.len()),
-            Self::Strsaga(it) => it.retire(oldest),
-            Self::Sgd(it) => it.retire(oldest.len()),
-        }
+impl Deref for Engine {
+    type Target = dyn Algorithm;
+
+    fn deref(&self) -> &Self::Target {
+        &*self.algorithm
     }
+}
 
-    /// Readies a column that no row has any more for another feature.
-    pub fn forget(&mut self, column: usize) {
-        match self {
-            // It clears a column as the last row that has it retires.
-            Self::StrsagaPlus(_) => {}
-            Self::Strsaga(it) => it.forget(column),
-            Self::Sgd(it) => it.forget(column),
-        }
+impl DerefMut for Engine {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut *self.algorithm
+    }
+}
+
+impl fmt::Debug for Engine {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.method.fmt(out)
     }
 }

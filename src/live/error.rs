@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use crate::algorithm::Kind;
+use crate::algorithm::{Kind, MethodError};
 use crate::data::MAX_MAGNITUDE;
 
 /// Why a learner cannot start, go on, or be stored.
@@ -21,6 +21,8 @@ pub enum LiveError {
         .0.name()
     )]
     NoStepSize(Kind),
+    #[error(transparent)]
+    Method(#[from] MethodError),
     #[error(transparent)]
     Row(#[from] BadRow),
     #[error("the window and the backlog do not fit in memory. Start again with a smaller --window")]

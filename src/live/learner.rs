@@ -30,19 +30,19 @@ pub struct Bookmark {
 }
 
 /// Trains a linear model on a window of a stream. The same calls always give the same model.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Learner {
     /// Saved with the model, so that the two can never disagree after a crash.
     pub bookmark: Bookmark,
-    settings: Settings,
-    labels: Labels,
+    pub(super) settings: Settings,
+    pub(super) labels: Labels,
     pub(super) features: Features,
-    window: Window,
-    engine: Engine,
-    tally: Tally,
+    pub(super) window: Window,
+    pub(super) engine: Engine,
+    pub(super) tally: Tally,
     /// The nonzeros in T.
-    sample_nonzeros: usize,
-    largest_target: f64,
+    pub(super) sample_nonzeros: usize,
+    pub(super) largest_target: f64,
 }
 
 impl Learner {
@@ -124,7 +124,7 @@ impl Learner {
             engine.to_mut().advance(self.window.view(), self.budget_for_backlog());
         }
         let mut by_column = vec![0.0; self.features.width()];
-        engine.algorithm().write_weights(&mut by_column);
+        engine.write_weights(&mut by_column);
         if !self.is_sound(&engine, &by_column) {
             return Err(LiveError::Diverged);
         }
@@ -156,12 +156,12 @@ impl Learner {
             sample_size: self.sample_size(),
             retired: self.tally.rows() - self.window.view().len() as u64,
             features: self.features.len(),
-            gradients: self.engine.algorithm().gradients(),
+            gradients: self.engine.gradients(),
         }
     }
 
     fn sample_size(&self) -> usize {
-        self.engine.algorithm().sample_size()
+        self.engine.sample_size()
     }
 
     fn backlog(&self) -> usize {

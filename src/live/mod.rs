@@ -16,6 +16,8 @@ mod checkpoint;
 mod engine;
 mod error;
 mod features;
+mod format_1;
+mod format_2;
 mod labels;
 mod learner;
 mod liblinear;

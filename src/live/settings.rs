@@ -2,16 +2,14 @@
 
 use std::fmt::Debug;
 
-use serde::{Deserialize, Serialize};
-
 use super::LiveError;
 use crate::algorithm::Kind;
 use crate::model::Loss;
 
 /// The choices that last for a learner's whole life. The defaults suit most data.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
-    /// [`Kind::StrsagaPlus`], [`Kind::Strsaga`] or [`Kind::Sgd`].
+    /// One that is able to train.
     pub algorithm: Kind,
     /// The loss of one row.
     pub loss: Loss,
@@ -39,7 +37,7 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
-            algorithm: Kind::StrsagaPlus,
+            algorithm: Kind::named("strsaga-plus").expect("it is built in"),
             loss: Loss::Logistic,
             l2: 1e-5,
             intercept: true,
@@ -69,7 +67,7 @@ impl Settings {
 
     /// The gradient computations for each row, once `rows` have come.
     pub(super) fn budget_per_row(&self, rows: u64) -> u64 {
-        let mature = self.algorithm == Kind::StrsagaPlus && rows > 50_000;
+        let mature = self.algorithm.name() == "strsaga-plus" && rows > 50_000;
         self.budget.unwrap_or(if mature { 1 } else { 3 })
     }
 
@@ -84,7 +82,7 @@ impl Settings {
         let up_to_a_million = |count| (1..=1_000_000).contains(&count);
         require(up_to_a_million(tick_rows as u64), "a tick", "1 to 1000000 rows", tick_rows)?;
         require(up_to_a_million(budget), "the budget", "1 to 1000000", budget)?;
-        let keeps_up = budget > 1 || self.algorithm != Kind::Strsaga;
+        let keeps_up = budget > 1 || self.algorithm.name() != "strsaga";
         require(keeps_up, "the budget", "at least 2 for strsaga to keep up", budget)?;
         let finite = positive.iter().all(|label| label.is_finite());
         require(finite, "the positive labels", "finite", positive)?;

@@ -6,7 +6,7 @@ use super::chart::{Axis, Bars, Line, Markers, Panel, Point, Rule, Scale, Style};
 use super::floor::floor_and_scale;
 use super::limits::{limits, tamest_peak};
 use super::{ReportError, counted, short_number};
-use crate::algorithm::Kind;
+use crate::algorithm::built_in;
 use crate::experiment::results::{AlgorithmRecord, CurveRow, Quartiles, Results, Status};
 
 /// A suboptimality this many times both the optimum and the tamest curve's peak has blown up.
@@ -16,20 +16,20 @@ const TEST_LOSS_CEILING: f64 = 10.0;
 
 /// A line with the name and the style that `algorithms[index]` has in every figure.
 pub fn algorithm_line(algorithms: &[AlgorithmRecord], index: usize, points: Vec<Point>) -> Line {
-    let is_plain = |algorithm: &AlgorithmRecord| {
-        algorithm.kind.is_some_and(|kind| kind.name() == algorithm.label)
-    };
+    let is_plain = |algorithm: &AlgorithmRecord| algorithm.is(&algorithm.label);
     let algorithm = &algorithms[index];
     // The one that is named after its kind gets the plain style, wherever it stands.
     let ahead = algorithms.iter().enumerate().filter(|&(place, other)| {
         other.kind == algorithm.kind && (!is_plain(other), place) < (!is_plain(algorithm), index)
     });
     let (variant, label) = (ahead.count(), &algorithm.label);
-    match algorithm.kind {
-        Some(kind) if is_plain(algorithm) => Line::new(kind.title(), Style::of(kind as usize), points),
-        Some(kind) => {
+    match built_in().iter().enumerate().find(|(_, kind)| algorithm.is(kind.name())) {
+        Some((place, kind)) if is_plain(algorithm) => {
+            Line::new(kind.title(), Style::of(place), points)
+        }
+        Some((place, kind)) => {
             let label = format!("{} ({label})", kind.title());
-            Line::new(label, Style::of(kind as usize).variant(variant), points)
+            Line::new(label, Style::of(place).variant(variant), points)
         }
         None => Line::new(label, Style::spare(variant), points),
     }
@@ -143,7 +143,7 @@ impl<'a> Curves<'a> {
             row.sample_ratio(record.setting.budget).filter(|_| row.status != Status::Diverged)
         };
         let lines: Vec<_> = (0..record.algorithms.len())
-            .filter(|&index| record.algorithms[index].kind.is_some_and(Kind::grows_a_sample))
+            .filter(|&index| record.algorithms[index].grows_a_sample())
             .map(|index| algorithm_line(&record.algorithms, index, self.points(index, ratio)))
             .collect();
         let label = "sample-\ncompetitive\nratio";

@@ -1,7 +1,6 @@
 //! The table that closes a run.
 
 use super::{Curves, Table, counted, short_number};
-use crate::algorithm::Kind;
 use crate::experiment::results::{Quartiles, Results, Score};
 
 const MISSING: &str = "–";
@@ -30,10 +29,8 @@ pub fn scores(results: &Results) -> Table {
         format!("{} {origin}", short_number(algorithms[index].step_size))
     });
     column("late\nsubopt.", &|index| median(scores[index].late_suboptimality, suboptimality));
-    let dynasagas = (0..algorithms.len()).filter(|&at| algorithms[at].kind == Some(Kind::Dynasaga));
-    if let Some(yardstick) =
-        dynasagas.min_by_key(|&at| algorithms[at].label != Kind::Dynasaga.name())
-    {
+    let dynasagas = (0..algorithms.len()).filter(|&at| algorithms[at].is("dynasaga"));
+    if let Some(yardstick) = dynasagas.min_by_key(|&at| algorithms[at].label != "dynasaga") {
         let late = |index: usize| {
             let score = scores[index].late_suboptimality.map(|late| late.median);
             score.filter(|_| !beats_reference_late(results, index))

@@ -6,7 +6,6 @@ use super::chart::{Axis, Dash, Figure, Line, Markers, Panel, Point, Rule, Scale,
 use super::limits::{limits, tamest_peak};
 use super::run::{config_listing, subtitle, title};
 use super::{Block, Report, ReportError, Section, Table, algorithm_line, counted, short_number};
-use crate::algorithm::Kind;
 use crate::experiment::theory::{Competitor, ErrorRow, RatioRow, RiskRow, Settling, Theory};
 
 /// A quotient this many times the tamest curve's peak has blown up.
@@ -88,7 +87,7 @@ fn figure(theory: &Theory) -> Figure {
     let record = &theory.record;
     let theorem = quotients(theory, |row| [row.c_p10, row.c, row.c_p90]);
     let mut lemma = quotients(theory, |row| [row.lemma_p10, row.lemma, row.lemma_p90]);
-    if record.algorithms.iter().all(|it| it.algorithm.kind != Some(Kind::Strsaga)) {
+    if record.algorithms.iter().all(|it| !it.algorithm.is("strsaga")) {
         lemma.message = "the config has no STRSAGA".into();
     }
     let labelled = |mut panel: Panel, title: &str, label: &str| {

@@ -1,9 +1,8 @@
 //! Known optima, and the figures of an independent NumPy implementation, on public data.
 
-use strsaga::algorithm::{Kind, Method};
 use strsaga::arrival::{Arrivals, Process};
 use strsaga::data::{self, Dataset, Request, Source, Task};
-use strsaga::experiment::plan::{Entrant, Objective, Plan, Problem};
+use strsaga::experiment::plan::{Objective, Plan, Problem};
 use strsaga::experiment::results::{CurveRow, Quartiles, Status};
 use strsaga::experiment::runner::{Outcome, Runner};
 use strsaga::model::{Linear, Loss, minimize};
@@ -49,17 +48,17 @@ fn run(
     ratio: f64,
     steps: [Option<f64>; 4],
 ) -> Outcome {
-    let entrant = |(kind, step): (Kind, _)| Entrant::new(kind.name(), Method::from(kind), step);
-    let entrants = Kind::PAPER.into_iter().zip(steps).map(entrant).collect();
+    let entrant = |(kind, step)| crate::setup::entrant(kind, step);
+    let entrants = crate::setup::PAPER.into_iter().zip(steps).map(entrant).collect();
     let budget = (ratio * problem.arrivals.rate).round() as u64;
     let plan = Plan { problem: problem.clone(), repeats, budget, entrants };
     Runner::new(data, problem).run(&plan, &|_| ())
 }
 
 /// The median over repeats of the geometric mean of suboptimality after tick `after`.
-fn score(outcome: &Outcome, kind: Kind, after: usize) -> f64 {
+fn score(outcome: &Outcome, kind: &str, after: usize) -> f64 {
     let repeat = |rows: &[CurveRow]| {
-        let late = rows.iter().filter(|row| &*row.algorithm == kind.name() && row.time > after);
+        let late = rows.iter().filter(|row| &*row.algorithm == kind && row.time > after);
         let logs: Vec<f64> = late.filter_map(|row| row.suboptimality).map(f64::ln).collect();
         (logs.iter().sum::<f64>() / logs.len() as f64).exp()
     };
@@ -96,7 +95,7 @@ fn late_suboptimality_matches_an_independent_implementation() {
         let steps = cells.map(|(step, _)| Some(step));
         let outcome = run(&data, &skewed(&data, LOGISTIC, l2), repeats, ratio, steps);
         assert!(outcome.reference.certified);
-        for (kind, (_, expected)) in Kind::PAPER.into_iter().zip(cells) {
+        for (kind, (_, expected)) in crate::setup::PAPER.into_iter().zip(cells) {
             assert_within_twofold(score(&outcome, kind, 50), expected, (name, ratio, kind));
         }
     }
@@ -109,8 +108,8 @@ fn factorization_matches_an_independent_implementation() {
     let data = load("ml-latest-small/ratings.csv", objective, false);
     for (ratio, strsaga, sgd) in [(1.0, 0.21, 0.18), (5.0, 0.096, 0.13)] {
         let outcome = run(&data, &skewed(&data, objective, 0.1), 3, ratio, [None; 4]);
-        assert_within_twofold(score(&outcome, Kind::Strsaga, 99), strsaga, ratio);
-        assert_within_twofold(score(&outcome, Kind::Sgd, 99), sgd, ratio);
+        assert_within_twofold(score(&outcome, "strsaga", 99), strsaga, ratio);
+        assert_within_twofold(score(&outcome, "sgd", 99), sgd, ratio);
     }
 }
 

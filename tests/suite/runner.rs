@@ -1,9 +1,8 @@
 //! The runner, through the library.
 
-use strsaga::algorithm::{Kind, Method};
 use strsaga::arrival::{Arrivals, Process};
 use strsaga::data::{Dataset, Description, Rows};
-use strsaga::experiment::plan::{Entrant, Objective, Plan, Problem};
+use strsaga::experiment::plan::{Objective, Plan, Problem};
 use strsaga::experiment::results::{CurveRow, Status};
 use strsaga::experiment::runner::{Outcome, Runner};
 use strsaga::model::Loss;
@@ -15,9 +14,7 @@ fn dataset(rows: Rows) -> Dataset {
     Dataset { rows, description }
 }
 
-fn entrant(kind: Kind, step_size: Option<f64>) -> Entrant {
-    Entrant::new(kind.name(), Method::from(kind), step_size)
-}
+use crate::setup::entrant;
 
 /// 1800 of 2000 rows, in bursts, through the paper's four with tuned steps.
 fn plan(objective: Objective) -> Plan {
@@ -35,7 +32,7 @@ fn plan(objective: Objective) -> Plan {
         problem,
         repeats: 3,
         budget: 91,
-        entrants: Kind::PAPER.map(|it| entrant(it, None)).into(),
+        entrants: crate::setup::PAPER.map(|it| entrant(it, None)).into(),
     }
 }
 
@@ -43,8 +40,8 @@ fn run(data: &Dataset, plan: &Plan) -> Outcome {
     Runner::new(data, &plan.problem).run(plan, &|_| ())
 }
 
-fn curve(outcome: &Outcome, kind: Kind) -> Vec<&CurveRow> {
-    outcome.curves.iter().filter(|row| &*row.algorithm == kind.name()).collect()
+fn curve<'a>(outcome: &'a Outcome, kind: &str) -> Vec<&'a CurveRow> {
+    outcome.curves.iter().filter(|row| &*row.algorithm == kind).collect()
 }
 
 const LOGISTIC: Objective = Objective::Linear(Loss::Logistic);
@@ -73,7 +70,7 @@ fn other_algorithms_and_earlier_plans_change_no_curve() {
     let runner = Runner::new(&data, &all.problem);
     runner.run(&Plan { budget: 40, ..all.clone() }, &|_| ());
     let together = runner.run(&all, &|_| ());
-    for kind in Kind::PAPER {
+    for kind in crate::setup::PAPER {
         let alone = run(&data, &Plan { entrants: vec![entrant(kind, None)], ..all.clone() });
         assert_eq!(curve(&alone, kind), curve(&together, kind));
     }
@@ -82,12 +79,12 @@ fn other_algorithms_and_earlier_plans_change_no_curve() {
 #[test]
 fn a_diverging_algorithm_is_marked_and_the_rest_go_on() {
     let data = dataset(linear_rows(1, 2000, 20, 5, Loss::Squared));
-    let entrants = vec![entrant(Kind::Strsaga, Some(0.02)), entrant(Kind::Sgd, Some(30.0))];
+    let entrants = vec![entrant("strsaga", Some(0.02)), entrant("sgd", Some(30.0))];
     let outcome = run(&data, &Plan { entrants, ..plan(Objective::Linear(Loss::Squared)) });
-    for row in curve(&outcome, Kind::Sgd).into_iter().filter(|row| row.arrived > 0) {
+    for row in curve(&outcome, "sgd").into_iter().filter(|row| row.arrived > 0) {
         assert_eq!((row.status, row.suboptimality, row.test_loss), (Status::Diverged, None, None));
     }
-    for row in curve(&outcome, Kind::Strsaga) {
+    for row in curve(&outcome, "strsaga") {
         assert_eq!(row.status, Status::Ok);
         assert_eq!(row.suboptimality.is_some_and(|it| it > 0.0), row.arrived > 0);
     }
@@ -106,7 +103,7 @@ fn an_optimum_that_cannot_be_certified_is_marked() {
 fn tuning_comes_near_the_best_step_of_a_full_grid() {
     let (data, plan) = (dataset(linear_rows(1, 2000, 20, 5, Loss::Logistic)), plan(LOGISTIC));
     let runner = Runner::new(&data, &plan.problem);
-    for kind in Kind::PAPER {
+    for kind in crate::setup::PAPER {
         let score = |step_size| {
             let plan = Plan { entrants: vec![entrant(kind, step_size)], ..plan.clone() };
             let curves = runner.run(&plan, &|_| ()).curves;

@@ -1,12 +1,10 @@
 //! What the sample says about one feature, and the stiffness that follows from it.
 
-use serde::{Deserialize, Serialize};
-
 /// Keeps a constant feature, which has no variance, from taking unbounded steps.
 const VARIANCE_FLOOR: f64 = 0.005;
 
 /// Sums over the sample's rows that have the feature.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 #[repr(align(32))]
 pub(super) struct Feature {
     pub count: u32,
@@ -21,6 +19,14 @@ pub(super) struct Feature {
 }
 
 impl Feature {
+    pub fn numbers(&self) -> [f64; 5] {
+        [self.count.into(), self.grace.into(), self.sum, self.squares, self.curvature]
+    }
+
+    pub fn from_numbers(&[count, grace, sum, squares, curvature]: &[f64; 5]) -> Self {
+        Self { count: count as u32, grace: grace as u32, sum, squares, curvature }
+    }
+
     #[inline(always)]
     pub fn admit(&mut self, value: f64) {
         self.count += 1;

@@ -2,9 +2,8 @@
 
 use std::collections::HashSet;
 
-use serde::{Deserialize, Serialize};
-
 use super::feature::Feature;
+use crate::algorithm::State;
 use crate::data::{Row, RowsView};
 use crate::model::{Linear, Loss};
 
@@ -18,7 +17,7 @@ const FORGETTING: f64 = 6.0;
 const STEP_UNIT: f64 = 6.0;
 
 /// All that a revisit needs of one feature.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 struct Cell {
     /// w.
     weight: f64,
@@ -52,7 +51,7 @@ struct Sample {
 }
 
 /// The weights, their average and their steps.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(super) struct Iterate {
     model: Linear,
     step_size: f64,
@@ -138,6 +137,28 @@ impl Iterate {
                 self.features[column].curvature += row_curvature * value * value;
             }
         }
+    }
+
+    pub fn save(&self, state: &mut State) {
+        let numbers = |it: &Cell| [it.weight, it.lead, it.stored_sum, it.step, it.share];
+        state.put("cells", self.cells.iter().flat_map(numbers));
+        state.put("features", self.features.iter().flat_map(Feature::numbers));
+        state.put("sample", [self.size as f64, self.nonzeros as f64, self.inflation]);
+    }
+
+    pub fn restore(&mut self, state: &State) -> Option<()> {
+        let cell = |&[weight, lead, stored_sum, step, share]: &[f64; 5]| Cell {
+            weight,
+            lead,
+            stored_sum,
+            step,
+            share,
+        };
+        self.cells = state.groups("cells")?.iter().map(cell).collect();
+        self.features = state.groups("features")?.iter().map(Feature::from_numbers).collect();
+        let [size, nonzeros, inflation] = state.numbers("sample")?;
+        (self.size, self.nonzeros, self.inflation) = (size as usize, nonzeros as usize, inflation);
+        (self.cells.len() == self.features.len()).then_some(())
     }
 
     /// Keeps the inflation finite, given the rows of T. It acts once in dozens of passes.

@@ -6,19 +6,24 @@
 mod feature;
 mod iterate;
 
-use serde::{Deserialize, Serialize};
-
-use super::Algorithm;
 use super::passes::Passes;
+use super::{Ability, Algorithm, Kind, Setup, State};
 use crate::data::{Row, RowsView};
 use crate::model::Linear;
 use crate::model::kernel::{Prefetched, vectorized};
-use crate::random::Draws;
 use iterate::Iterate;
+
+pub fn kind() -> Kind {
+    Kind::new("strsaga-plus", StrsagaPlus::new)
+        .titled("STRSAGA+")
+        .about("This project's variant of STRSAGA, with a step for each feature.")
+        .usual_step_size(1.0)
+        .able_to(&[Ability::GrowSample, Ability::KeepWindow, Ability::Train])
+}
 
 /// STRSAGA+. Past making room for them, only [`Algorithm::write_weights`] takes time in proportion
 /// to the number of features, so ticks may be as small as one row.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct StrsagaPlus {
     iterate: Iterate,
     order: Passes,
@@ -28,35 +33,10 @@ pub struct StrsagaPlus {
 }
 
 impl StrsagaPlus {
-    /// The step size for when there is no pilot run to tune it on.
-    pub const UNTUNED_STEP_SIZE: f64 = 1.0;
-
-    /// The algorithm before any point has arrived.
-    ///
-    /// `step_size` has no unit: it scales steps that are computed from the rows seen so far.
-    /// The model's μ must be positive.
-    pub fn new(model: Linear, step_size: f64, draws: Draws) -> Self {
+    /// The step size has no unit: it scales steps that are computed from the rows seen so far.
+    fn new(Setup { model, step_size, draws, .. }: Setup<Linear>) -> Self {
         let (iterate, order) = (Iterate::new(model, step_size), Passes::new(draws));
         Self { iterate, order, stored: Vec::new(), retired: 0 }
-    }
-
-    /// xᵀw for the reported model. Columns that it has not seen count as 0.
-    pub fn predict(&self, row: Row) -> f64 {
-        row.entries().fold(0.0, |sum, (column, value)| sum + self.iterate.average(column) * value)
-    }
-
-    /// Takes the oldest `count` points out of T, with their stored gradients. `rows` begins with
-    /// those points, and the rows of later calls begin after them.
-    ///
-    /// # Panics
-    /// If T or `rows` has fewer points.
-    pub fn retire(&mut self, rows: RowsView, count: usize) {
-        let stored = &self.stored[self.retired..][..count];
-        for (row, &stored) in rows.slice(0..count).iter().zip(stored) {
-            self.iterate.retire(row, stored);
-        }
-        self.order.retire(count);
-        self.retired += count;
     }
 }
 
@@ -99,5 +79,34 @@ impl Algorithm for StrsagaPlus {
 
     fn gradients(&self) -> u64 {
         self.order.visits()
+    }
+
+    fn retire(&mut self, oldest: RowsView) {
+        for (row, &stored) in oldest.iter().zip(&self.stored[self.retired..][..oldest.len()]) {
+            self.iterate.retire(row, stored);
+        }
+        self.order.retire(oldest.len());
+        self.retired += oldest.len();
+    }
+
+    /// A column is cleared as the last row that has it retires.
+    fn forget(&mut self, _: usize) {}
+
+    fn predict(&self, row: Row) -> f64 {
+        row.entries().fold(0.0, |sum, (column, value)| sum + self.iterate.average(column) * value)
+    }
+
+    fn save(&self, state: &mut State) {
+        self.iterate.save(state);
+        self.order.save(state);
+        state.put("stored", self.stored.iter().copied());
+        state.put("retired", [self.retired as f64]);
+    }
+
+    fn restore(&mut self, state: &State) -> Option<()> {
+        [self.retired] = state.numbers("retired")?.map(|count| count as usize);
+        self.stored = state.list("stored")?.to_vec();
+        self.order.restore(state)?;
+        self.iterate.restore(state)
     }
 }

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use strsaga::algorithm::{Kind, StrsagaPlus};
+use strsaga::algorithm::Kind;
 use strsaga::live::Settings;
 use strsaga::model::Loss;
 
@@ -52,7 +52,7 @@ impl Choices {
     pub fn settings(&self) -> Settings {
         let default = Settings::default();
         Settings {
-            algorithm: self.algorithm.unwrap_or(default.algorithm),
+            algorithm: self.algorithm.clone().unwrap_or(default.algorithm),
             loss: self.loss.unwrap_or(default.loss),
             l2: self.l2.unwrap_or(default.l2),
             intercept: !self.no_intercept,
@@ -68,12 +68,12 @@ impl Choices {
     /// An option may repeat what a saved model has, but not change it.
     pub fn check_against(&self, saved: &Settings) -> Result<(), Failure> {
         let positive = Some(&self.positive).filter(|labels| !labels.is_empty());
-        let step_size = saved.step_size.unwrap_or(StrsagaPlus::UNTUNED_STEP_SIZE);
+        let step_size = saved.step_size.unwrap_or(1.0);
         agree("loss", self.loss, saved.loss)?;
         agree("l2", self.l2, saved.l2)?;
         agree("no-intercept", self.no_intercept.then_some(true), !saved.intercept)?;
         agree("positive", positive, &saved.positive)?;
-        agree("algorithm", self.algorithm.map(Kind::name), saved.algorithm.name())?;
+        agree("algorithm", self.algorithm.as_ref().map(Kind::name), saved.algorithm.name())?;
         agree("step-size", self.step_size, step_size)?;
         agree("window", self.window, saved.window.unwrap_or(Settings::DEFAULT_WINDOW))?;
         agree("tick-rows", self.tick_rows, saved.tick_rows)?;
@@ -96,6 +96,5 @@ fn loss(name: String) -> Loss {
 
 /// Knows the experiments' other algorithms too, so that the learner can refuse them by name.
 fn algorithm(name: &str) -> Result<Kind, &'static str> {
-    let kind = Kind::ALL.into_iter().find(|kind| kind.name() == name);
-    kind.ok_or("choose strsaga-plus, strsaga or sgd")
+    Kind::named(name).ok_or("choose strsaga-plus, strsaga or sgd")
 }

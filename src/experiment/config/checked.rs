@@ -1,12 +1,9 @@
 //! A config that has passed every check, and what it comes to on a data set.
 
-use std::path::Path;
-use std::str::FromStr;
-
-use super::document::Origin;
 use super::keys::{Keys, MAX_COUNT, Scale};
+use super::origin::Origin;
 use super::schema::Fault;
-use super::{Check, ConfigError, Document, Slurm};
+use super::{Check, ConfigError, Slurm};
 use crate::arrival::{Arrivals, Process};
 use crate::data::{Description, Request};
 use crate::experiment::plan::{Entrant, Objective, Plan, Problem};
@@ -14,7 +11,7 @@ use crate::experiment::plan::{Entrant, Objective, Plan, Problem};
 /// One experiment, checked and with its defaults filled in.
 ///
 /// Get one from a file with [`Config::read`], from TOML with `str::parse`, or with overrides from
-/// a [`Document`].
+/// a [`Document`](super::Document).
 #[derive(Clone, Debug)]
 pub struct Config {
     pub(super) keys: Keys,
@@ -37,11 +34,6 @@ pub(super) enum Allowance {
 }
 
 impl Config {
-    /// Reads a TOML file.
-    pub fn read(path: &Path) -> Result<Self, ConfigError> {
-        Document::read(path)?.config()
-    }
-
     /// The data to load.
     pub fn request(&self) -> &Request {
         &self.request
@@ -95,15 +87,6 @@ impl Config {
     fn held_out(&self, rows: usize) -> usize {
         let share = self.keys.data.test_fraction.unwrap_or(0.0);
         (share * rows as f64 * (1.0 + 4.0 * f64::EPSILON)) as usize
-    }
-}
-
-impl FromStr for Config {
-    type Err = ConfigError;
-
-    /// Reads TOML whose paths are relative to the working folder.
-    fn from_str(text: &str) -> Result<Self, ConfigError> {
-        Document::parse(text, Path::new("config"))?.config()
     }
 }
 

@@ -9,7 +9,6 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::algorithm::{Kind, Sampling};
 use crate::arrival::Arrivals;
 
 pub(super) const MAX_TICKS: usize = 1_000_000;
@@ -178,33 +177,14 @@ pub(super) struct Optimum {
 
 /// One curve of the comparison.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[schemars(deny_unknown_fields)]
 pub(super) struct Algorithm {
     /// The default is the table's label.
-    pub kind: Option<Kind>,
-    #[serde(default)]
-    pub step_size: StepSize,
-    /// For strsaga and dynasaga. The default is "uniform".
-    pub sampling: Option<Sampling>,
-    /// For ssvrg: the points that its first stage averages over. The default is 100.
-    #[schemars(range(min = 1, max = MAX_COUNT))]
-    pub first_batch: Option<u64>,
-    /// For ssvrg: each stage's batch over the last one's. The default is 1.5.
-    #[schemars(range(min = 1.0, max = 1000.0))]
-    pub batch_growth: Option<f64>,
-    /// For ssvrg: the most steps in one stage. The default is 1000.
-    #[schemars(range(min = 1, max = MAX_COUNT))]
-    pub max_inner_steps: Option<u64>,
-}
-
-/// η, or "auto" to tune it on pilot streams.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub(super) enum StepSize {
-    #[default]
-    Auto,
-    #[serde(untagged)]
-    Fixed(#[schemars(range(min = 1e-30, max = 1e30))] f64),
+    pub kind: Option<String>,
+    /// The settings that its kind declares, which `kinds.rs` adds to the schema.
+    #[serde(flatten)]
+    #[schemars(skip)]
+    pub settings: IndexMap<String, toml::Value>,
 }
 
 /// A bound on an algorithm's late suboptimality.

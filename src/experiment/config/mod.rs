@@ -6,12 +6,17 @@
 
 mod checked;
 mod document;
+mod entrants;
 mod error;
 mod key;
 mod keys;
+mod kinds;
+mod origin;
 mod overrides;
+mod reading;
 mod resolve;
 mod schema;
+mod switch;
 mod text;
 mod trace;
 
@@ -19,4 +24,4 @@ pub use checked::Config;
 pub use document::Document;
 pub use error::ConfigError;
 pub use keys::{Check, Slurm};
-pub use schema::json_schema;
+pub use kinds::json_schema;

@@ -3,21 +3,14 @@
 use serde_json::Value as Schema;
 use toml::{Table, Value};
 
-use super::document::{Layer, Origin};
+use super::document::Axis;
 use super::key::Key;
+use super::origin::{Layer, Origin};
 use super::schema::{self, Fault};
 use super::text::excerpt;
-use super::{Config, ConfigError, Document};
+use super::{ConfigError, Document};
 
 const MAX_CELLS: usize = 100_000;
-
-/// One list of a `[sweep]`.
-#[derive(Clone, Debug)]
-pub(super) struct Axis {
-    key: Key,
-    values: Vec<Value>,
-    origin: Origin,
-}
 
 impl Document {
     /// Applies one `KEY=VALUE`. Text needs no quotes, and a list no brackets.
@@ -31,7 +24,9 @@ impl Document {
             return Err(ConfigError::Syntax { place, reason });
         };
         let (key, origin) = (Key::from(key), Origin { place, in_file: false, layer: Layer::Set });
-        let schema_of = |key: &Key| schema::of(key).map_err(|fault| origin.blame(fault));
+        let kinds = self.kinds.clone();
+        let schema_of =
+            |key: &Key| schema::of(&kinds.schema, key).map_err(|fault| origin.blame(fault));
         if key.0[0] == "sweep" {
             let grid = if key.0.len() == 1 {
                 self.axes.clear();
@@ -55,15 +50,13 @@ impl Document {
         self.axes.iter().map(|axis| (axis.key.to_string(), axis.values.as_slice()))
     }
 
-    /// The config of one cell, given the position of its value in each list of the [`grid`].
-    ///
-    /// [`grid`]: Self::grid
-    pub fn cell(&self, positions: &[usize]) -> Result<Config, ConfigError> {
+    /// The document of one cell, given the position of its value in each list of the grid.
+    pub(crate) fn cell(&self, positions: &[usize]) -> Self {
         let mut cell = self.without_axes();
         for (axis, &position) in self.axes.iter().zip(positions) {
             cell.assign(&axis.key, &axis.values[position], &axis.origin);
         }
-        cell.config()
+        cell
     }
 
     /// Takes the lists at or below `written`, which is `sweep` or a key inside it.
@@ -98,11 +91,11 @@ impl Document {
         if cells.saturating_mul(values.len()) > MAX_CELLS {
             return refuse(format!("takes the sweep past the limit of {MAX_CELLS} cells"));
         }
-        let schema = schema::of(&key).map_err(|fault| origin.blame(fault))?;
+        let schema = schema::of(&self.kinds.schema, &key).map_err(|fault| origin.blame(fault))?;
         let mut seen = std::collections::HashSet::new();
         for value in &mut values {
             schema::check(value, schema, &key).map_err(|fault| origin.blame(fault))?;
-            let as_float = value.as_integer().filter(|_| schema["type"] != "integer");
+            let as_float = value.as_integer().filter(|_| !schema::is_whole(schema));
             let canonical = as_float.map_or(value.clone(), |whole| (whole as f64).into());
             if !seen.insert(canonical.to_string()) {
                 return refuse(format!("lists {} twice", excerpt(&value.to_string())));

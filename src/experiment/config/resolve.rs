@@ -1,13 +1,15 @@
 //! The rules that span keys, and the defaults that depend on other keys.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use super::checked::{Allowance, Config};
+use super::entrants::entrant;
 use super::key::{ALTERNATIVES, Key};
-use super::keys::{Algorithm, ArrivalKind, Data, Keys, LossName, Model, Scale, StepSize, Stream};
-use super::text::{self, nearest};
+use super::keys::{ArrivalKind, Data, Keys, LossName, Model, Scale, Stream};
+use super::switch::Switch;
+use super::text::{self, one_of};
 use super::{Check, ConfigError, Document, trace};
-use crate::algorithm::{Kind, Method, Sampling, SsvrgSchedule};
 use crate::arrival::Process;
 use crate::data::{self, Request, Source, Task};
 use crate::experiment::plan::{Entrant, Objective};
@@ -17,7 +19,34 @@ const MAX_ALGORITHMS: usize = 100;
 
 type Result<T> = std::result::Result<T, ConfigError>;
 
-pub(super) fn resolve(mut keys: Keys, document: &Document) -> Result<Config> {
+impl Document {
+    /// The base case: the config without its `[sweep]`.
+    pub fn config(&self) -> Result<Config> {
+        let keys = self.checked_table()?.try_into().map_err(|error: toml::de::Error| {
+            let place = self.origin(&Key::default()).place.clone();
+            ConfigError::Syntax { place, reason: error.to_string() }
+        })?;
+        resolve(keys, self)
+    }
+}
+
+impl Config {
+    /// Reads a TOML file.
+    pub fn read(path: &Path) -> Result<Self> {
+        Document::read(path)?.config()
+    }
+}
+
+impl FromStr for Config {
+    type Err = ConfigError;
+
+    /// Reads TOML whose paths are relative to the working folder.
+    fn from_str(text: &str) -> Result<Self> {
+        Document::parse(text, Path::new("config"))?.config()
+    }
+}
+
+fn resolve(mut keys: Keys, document: &Document) -> Result<Config> {
     for [one, other] in ALTERNATIVES {
         if [one, other].iter().all(|&key| document.get(&key.into()).is_some()) {
             return Err(document.error(other, format!("cannot go with {one}; remove one of them")));
@@ -53,33 +82,8 @@ pub(super) fn resolve(mut keys: Keys, document: &Document) -> Result<Config> {
     })
 }
 
-/// A key, such as `arrivals.kind`, that decides which other keys apply.
-struct Choice<'a> {
-    document: &'a Document,
-    key: Key,
-}
-
-impl Choice<'_> {
-    /// Refuses a key that does not apply, unless it did until an override changed the choice.
-    fn limit<T>(
-        &self,
-        key: impl Into<Key>,
-        value: &mut Option<T>,
-        applies: bool,
-        needs: &str,
-    ) -> Result<()> {
-        let key = key.into();
-        let layer = |key| self.document.origin(key).layer;
-        if !applies && value.take().is_some() && layer(&key) >= layer(&self.key) {
-            let reason = format!("applies only if {} is {needs}; remove it", self.key);
-            return Err(self.document.error(key, reason));
-        }
-        Ok(())
-    }
-}
-
 fn objective(model: &mut Model, document: &Document) -> Result<Objective> {
-    let loss = Choice { document, key: "model.loss".into() };
+    let loss = Switch { document, key: "model.loss".into() };
     let factorizes = model.loss == LossName::Factorization;
     loss.limit("model.rank", &mut model.rank, factorizes, "factorization")?;
     Ok(match model.loss {
@@ -90,7 +94,7 @@ fn objective(model: &mut Model, document: &Document) -> Result<Objective> {
 }
 
 fn request(data: &mut Data, model: &mut Model, document: &Document) -> Result<Request> {
-    let loss = Choice { document, key: "model.loss".into() };
+    let loss = Switch { document, key: "model.loss".into() };
     let linear = model.loss != LossName::Factorization;
     loss.limit("model.intercept", &mut model.intercept, linear, "logistic or squared")?;
     loss.limit("data.scale", &mut data.scale, linear, "logistic or squared")?;
@@ -135,7 +139,7 @@ fn named(name: &str, document: &Document) -> Result<Source> {
 }
 
 fn process(stream: &mut Stream, document: &Document) -> Result<Process> {
-    let kind = Choice { document, key: "arrivals.kind".into() };
+    let kind = Switch { document, key: "arrivals.kind".into() };
     let [skewed, bounded, traced] = [ArrivalKind::Skewed, ArrivalKind::Bounded, ArrivalKind::Trace]
         .map(|kind| kind == stream.kind);
     kind.limit("arrivals.skew", &mut stream.skew, skewed, "skewed")?;
@@ -182,59 +186,6 @@ fn trace_counts(stream: &mut Stream, document: &Document) -> Result<Vec<u64>> {
     }
 }
 
-fn entrant(
-    label: &str,
-    keys: &mut Algorithm,
-    factorizes: bool,
-    document: &Document,
-) -> Result<Entrant> {
-    let table = Key::from("algorithms").child(label);
-    let refuse = |reason: String| document.error(table.clone(), reason);
-    // Spreadsheets run a cell that starts with a sign as a formula.
-    if label.trim().is_empty()
-        || label.trim_start().starts_with(['=', '+', '-', '@', '*'])
-        || label.contains(char::is_control)
-        || label.chars().count() > 60
-    {
-        let rule = "needs a label of 1 to 60 printable characters that does not start with =+-@*";
-        return Err(refuse(rule.into()));
-    }
-    let by_label = || {
-        let position = one_of(label, &Kind::ALL.map(Kind::name));
-        position
-            .map(|position| Kind::ALL[position])
-            .map_err(|reason| refuse(format!("has no `kind`, so its label {reason}")))
-    };
-    let kind = *keys.kind.insert(keys.kind.map_or_else(by_label, Ok)?);
-    if factorizes && !kind.factorizes() {
-        let name = kind.name();
-        return Err(refuse(format!("cannot run: {name} does not apply to factorization")));
-    }
-
-    let choice = Choice { document, key: table.child("kind") };
-    let (samples, ssvrg) = (matches!(kind, Kind::Strsaga | Kind::Dynasaga), kind == Kind::Ssvrg);
-    choice.limit(table.child("sampling"), &mut keys.sampling, samples, "strsaga or dynasaga")?;
-    choice.limit(table.child("first_batch"), &mut keys.first_batch, ssvrg, "ssvrg")?;
-    choice.limit(table.child("batch_growth"), &mut keys.batch_growth, ssvrg, "ssvrg")?;
-    choice.limit(table.child("max_inner_steps"), &mut keys.max_inner_steps, ssvrg, "ssvrg")?;
-    let mut sampling = || *keys.sampling.get_or_insert(Sampling::default());
-    let method = match Method::from(kind) {
-        Method::Strsaga(_) => Method::Strsaga(sampling()),
-        Method::Dynasaga(_) => Method::Dynasaga(sampling()),
-        Method::Ssvrg(default) => Method::Ssvrg(SsvrgSchedule {
-            first_batch: *keys.first_batch.get_or_insert(default.first_batch),
-            batch_growth: *keys.batch_growth.get_or_insert(default.batch_growth),
-            max_inner_steps: *keys.max_inner_steps.get_or_insert(default.max_inner_steps),
-        }),
-        without_settings => without_settings,
-    };
-    let step_size = match keys.step_size {
-        StepSize::Auto => None,
-        StepSize::Fixed(step_size) => Some(step_size),
-    };
-    Ok(Entrant::new(label, method, step_size))
-}
-
 fn check_labels(checks: &[Check], entrants: &[Entrant], document: &Document) -> Result<()> {
     let labels: Vec<&str> = entrants.iter().map(|entrant| entrant.label.as_str()).collect();
     for (check, number) in checks.iter().zip(1_usize..) {
@@ -249,12 +200,4 @@ fn check_labels(checks: &[Check], entrants: &[Entrant], document: &Document) -> 
         }
     }
     Ok(())
-}
-
-/// The position of `word` among the choices, or the rest of a sentence about it.
-fn one_of(word: &str, choices: &[&str]) -> std::result::Result<usize, String> {
-    choices.iter().position(|&choice| choice == word).ok_or_else(|| {
-        let (all, closest) = (choices.join(", "), nearest(word, choices).unwrap_or_default());
-        format!("must be one of {all}, not \"{}\"; the nearest is {closest}", text::excerpt(word))
-    })
 }

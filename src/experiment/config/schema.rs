@@ -1,54 +1,21 @@
-//! The config's JSON Schema, and a check against it whose messages say what is allowed.
+//! A check against the config's JSON Schema, whose messages say what is allowed.
 
-use std::sync::LazyLock;
-
-use schemars::generate::SchemaSettings;
 use serde_json::Value as Schema;
 use toml::Value;
 
 use super::key::Key;
-use super::keys::Keys;
+use super::kinds::json_schema;
 use super::text::{excerpt, nearest};
-
-static ROOT: LazyLock<Schema> = LazyLock::new(|| {
-    let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
-    let mut schema = settings.into_generator().into_root_schema_for::<Keys>().to_value();
-    remove_nulls(&mut schema);
-    schema
-});
-
-/// The JSON Schema of a config, for editors.
-pub fn json_schema() -> &'static serde_json::Value {
-    &ROOT
-}
-
-/// TOML has no null, so an optional key is simply absent.
-fn remove_nulls(schema: &mut Schema) {
-    match schema {
-        Schema::Object(fields) => {
-            fields.retain(|_, field| !field.is_null());
-            if let Some(Schema::Array(types)) = fields.get("type") {
-                fields["type"] = types[0].clone();
-            }
-            fields.values_mut().for_each(remove_nulls);
-        }
-        Schema::Array(forms) => {
-            forms.retain(|form| !form.is_null() && form["type"] != "null");
-            forms.iter_mut().for_each(remove_nulls);
-        }
-        _ => {}
-    }
-}
 
 /// A key, and the rest of a sentence about it.
 pub(super) struct Fault(pub Key, pub String);
 
 /// The part of the schema that describes one key.
-pub(super) fn of(key: &Key) -> Result<&'static Schema, Fault> {
+pub(super) fn of<'a>(root: &'a Schema, key: &Key) -> Result<&'a Schema, Fault> {
     let descend = |(schema, table): (_, Key), name: &String| {
         Ok((member(schema, &table, name)?, table.child(name)))
     };
-    key.0.iter().try_fold((json_schema(), Key::default()), descend).map(|(schema, _)| schema)
+    key.0.iter().try_fold((root, Key::default()), descend).map(|(schema, _)| schema)
 }
 
 fn member<'a>(schema: &'a Schema, table: &Key, name: &str) -> Result<&'a Schema, Fault> {
@@ -72,7 +39,7 @@ fn unknown_key(schema: &Schema, table: &Key, name: &str) -> String {
 /// Where a key belongs that is spelled correctly but stands in the wrong table.
 fn home_of(name: &str) -> Option<String> {
     let has_key = |schema: &Schema| schema["properties"].get(name).is_some();
-    if has_key(&ROOT) {
+    if has_key(json_schema()) {
         return Some("at the top level, above the first [table]".into());
     }
     let home = |(table, schema): (&String, &Schema)| match has_key(&schema["additionalProperties"])
@@ -80,7 +47,8 @@ fn home_of(name: &str) -> Option<String> {
         true => Some(format!("in [{table}.LABEL], as {table}.LABEL.{name}")),
         false => has_key(schema).then(|| format!("in [{table}], as {table}.{name}")),
     };
-    let homes: Vec<String> = ROOT["properties"].as_object()?.iter().filter_map(home).collect();
+    let homes: Vec<String> =
+        json_schema()["properties"].as_object()?.iter().filter_map(home).collect();
     (!homes.is_empty()).then(|| homes.join(", or "))
 }
 
@@ -106,12 +74,15 @@ pub(super) fn check(value: &mut Value, schema: &Schema, key: &Key) -> Result<(),
             let check_item = |(item, number)| check(item, &schema["items"], &key.child(number));
             return items.iter_mut().zip(1_usize..).try_for_each(check_item);
         }
-        (Some("integer"), &mut Value::Float(number)) if number as i64 as f64 == number => {
-            *value = Value::Integer(number as i64);
-        }
         _ => {}
     }
     let forms = forms(schema);
+    if let Value::Float(number) = *value
+        && number as i64 as f64 == number
+        && is_whole(schema)
+    {
+        *value = Value::Integer(number as i64);
+    }
     if forms.iter().any(|form| fits(value, form)) {
         return Ok(());
     }
@@ -121,6 +92,12 @@ pub(super) fn check(value: &mut Value, schema: &Schema, key: &Key) -> Result<(),
         _ => excerpt(&value.to_string()),
     };
     Err(Fault(key.clone(), format!("must be {}, not {found}", allowed.join(" or "))))
+}
+
+/// Whether it allows whole numbers, and no others.
+pub(super) fn is_whole(schema: &Schema) -> bool {
+    let allows = |name| forms(schema).iter().any(|form| form["type"] == name);
+    allows("integer") && !allows("number")
 }
 
 const RANGE: [&str; 2] = ["minimum", "maximum"];

@@ -3,11 +3,10 @@
 use serde::Serialize;
 
 use super::{Paper, Part, Run};
-use crate::algorithm::Kind;
 use crate::experiment::results::Quartiles;
 
 /// What the poster compares STRSAGA with.
-pub const RIVALS: [Kind; 3] = [Kind::Dynasaga, Kind::Sgd, Kind::Ssvrg];
+pub const RIVALS: [&str; 3] = ["dynasaga", "sgd", "ssvrg"];
 /// The sampling rules of STRSAGA and DynaSAGA.
 pub const SAMPLINGS: [&str; 2] = ["uniform", "alternating"];
 
@@ -25,7 +24,7 @@ pub struct Claim {
     /// One of [`SAMPLINGS`].
     pub sampling: &'static str,
     /// One of [`RIVALS`].
-    pub versus: Kind,
+    pub versus: &'static str,
     /// The median over repeats of STRSAGA's late suboptimality divided by the rival's.
     pub quotient: f64,
     /// Its lower quartile.
@@ -51,12 +50,11 @@ impl Paper {
     }
 }
 
-fn compare(part: &Part, run: &Run, sampling: &'static str, versus: Kind) -> Option<Claim> {
+fn compare(part: &Part, run: &Run, sampling: &'static str, versus: &'static str) -> Option<Claim> {
     let record = &run.results.record;
     let labelled = |label: &str| record.algorithms.iter().position(|it| it.label == label);
-    let find =
-        |kind: Kind| labelled(&format!("{}-{sampling}", kind.name())).or(labelled(kind.name()));
-    let (own, rival) = (find(Kind::Strsaga)?, find(versus)?);
+    let find = |kind: &str| labelled(&format!("{kind}-{sampling}")).or(labelled(kind));
+    let (own, rival) = (find("strsaga")?, find(versus)?);
     let late = |repeat, algorithm| run.results.late_suboptimality(repeat, algorithm);
     let quotients: Vec<f64> = (0..record.setting.repeats)
         .filter_map(|repeat| Some(late(repeat, own)? / late(repeat, rival)?))

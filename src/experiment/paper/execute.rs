@@ -109,7 +109,7 @@ impl Session<'_> {
         let ratios = document.grid().flat_map(|(_, values)| values);
         let measure = |(position, ratio)| {
             (self.tell)(Event::Started(self.subject, &format!("theory at ρ/λ = {ratio}")));
-            let config = document.cell(&[position])?;
+            let config = document.cell(&[position]).config()?;
             let study = Study::new(&config, data, Settings::default())?;
             let mut theory = study.measure(&|share| (self.tell)(Event::Progress(share)))?;
             // The record is published, so it names the data and not the folder that held it.

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use crate::algorithm::Kind;
+use crate::algorithm::{Ability, Kind};
 use crate::data::Description;
 
 /// The version of the results folder's format.
@@ -76,11 +76,25 @@ pub struct AlgorithmRecord {
     /// Its name in the `algorithm` column.
     pub label: String,
     /// Which algorithm it is; none for one that a library user supplied.
-    pub kind: Option<Kind>,
+    pub kind: Option<String>,
     /// η.
     pub step_size: f64,
     /// Whether η came from the search.
     pub tuned: bool,
+}
+
+impl AlgorithmRecord {
+    pub(crate) fn is(&self, kind: &str) -> bool {
+        self.kind.as_deref() == Some(kind)
+    }
+
+    pub(crate) fn built_in(&self) -> Option<Kind> {
+        Kind::named(self.kind.as_ref()?)
+    }
+
+    pub(crate) fn grows_a_sample(&self) -> bool {
+        self.built_in().is_some_and(|kind| kind.can(Ability::GrowSample))
+    }
 }
 
 /// The quality of the optima.

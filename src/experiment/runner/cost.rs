@@ -26,13 +26,13 @@ pub fn cost(plan: &Plan, data: &Description, threads: usize) -> Cost {
 
 fn gradients(plan: &Plan, entrant: &Entrant) -> f64 {
     let ticks = plan.problem.arrivals.ticks;
-    let (repeat, pilot) = if entrant.recipe.restarts() {
+    let (repeat, pilot) = if entrant.method.kind().can(crate::algorithm::Ability::Restart) {
         let pilot: usize = late_ticks(ticks).iter().map(|tick| tick + 1).sum();
         (ticks as f64 * (ticks as f64 + 1.0) / 2.0, pilot as f64)
     } else {
         (ticks as f64, ticks as f64)
     };
-    let pilots = if entrant.step_size.is_none() { CANDIDATES * PILOTS as f64 } else { 0.0 };
+    let pilots = if !entrant.tuned.is_empty() { CANDIDATES * PILOTS as f64 } else { 0.0 };
     plan.budget as f64 * (plan.repeats as f64 * repeat + pilots * pilot)
 }
 
@@ -50,7 +50,7 @@ fn bytes(plan: &Plan, data: &Description, threads: usize) -> f64 {
     let stream = 16.0 * rows + if problem.scale_by_max_abs { 8.0 * entries } else { 0.0 };
     let squared = problem.objective == Objective::Linear(Loss::Squared);
     let pilots = if squared { HEAVY_TAIL_PILOTS } else { PILOTS };
-    let tunes = plan.entrants.iter().any(|entrant| entrant.step_size.is_none());
+    let tunes = plan.entrants.iter().any(|entrant| !entrant.tuned.is_empty());
     let streams = plan.repeats.min(threads).max(if tunes { pilots as usize } else { 0 });
     let tasks = threads.min(plan.repeats * (plan.entrants.len() + 1)) as f64;
     let curve_rows = plan.repeats as f64 * (problem.arrivals.ticks * plan.entrants.len()) as f64;

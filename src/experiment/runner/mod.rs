@@ -69,7 +69,7 @@ impl<'a> Runner<'a> {
     pub fn run(&self, plan: &Plan, progress: &(dyn Fn(f64) + Sync)) -> Outcome {
         assert!(plan.problem == self.problem, "the plan is for another problem");
         let ticks = self.problem.arrivals.ticks;
-        let tuned = plan.entrants.iter().filter(|entrant| entrant.step_size.is_none()).count();
+        let tuned = plan.entrants.iter().filter(|entrant| !entrant.tuned.is_empty()).count();
         // In ticks of one algorithm; the optima count as one more, and a search as a few repeats.
         let search = 3 * ticks;
         let work = plan.repeats * (plan.entrants.len() + 1) * ticks + tuned * search;
@@ -95,7 +95,7 @@ impl<'a> Runner<'a> {
     }
 
     fn choose_step_sizes(&self, plan: &Plan, finished: &(dyn Fn() + Sync)) -> Vec<AlgorithmRecord> {
-        let searches = plan.entrants.iter().any(|entrant| entrant.step_size.is_none());
+        let searches = plan.entrants.iter().any(|entrant| !entrant.tuned.is_empty());
         let prepare = |number| {
             let pilot = Pilot::new(self.data, &self.problem, number);
             let solve = || pilot.stream.optima(&pilot.lengths()).into();
@@ -106,14 +106,24 @@ impl<'a> Runner<'a> {
         let pilots = (0..count).into_par_iter().map(prepare).collect();
         let tuner = Tuner { pilots, tolerance: self.problem.tolerance };
         let choose = |entrant: &Entrant| {
-            let step_size = entrant.step_size.unwrap_or_else(|| {
-                let search = || tuner.best_step_size(&*entrant.recipe, plan.budget);
-                let step_size = self.step_sizes.get_or(key(entrant, plan), search);
-                finished();
-                step_size
-            });
-            let (label, kind) = (entrant.label.clone(), entrant.recipe.built_in());
-            AlgorithmRecord { label, kind, step_size, tuned: entrant.step_size.is_none() }
+            let step_size = entrant
+                .method
+                .settings()
+                .get("step_size")
+                .and_then(|it| it.number())
+                .filter(|_| entrant.tuned.is_empty())
+                .unwrap_or_else(|| {
+                    if entrant.tuned.is_empty() {
+                        return 1.0;
+                    }
+                    let search = || tuner.best_step_size(&entrant.method, plan.budget);
+                    let step_size = self.step_sizes.get_or(key(entrant, plan), search);
+                    finished();
+                    step_size
+                });
+            let (label, kind) =
+                (entrant.label.clone(), Some(entrant.method.kind().name().to_owned()));
+            AlgorithmRecord { label, kind, step_size, tuned: !entrant.tuned.is_empty() }
         };
         plan.entrants.par_iter().with_max_len(1).map(choose).collect()
     }
@@ -129,9 +139,8 @@ impl<'a> Runner<'a> {
         let stream = &Stream::new(self.data, &self.problem, seed);
         let ticks: Vec<usize> = (0..stream.arrived.len()).collect();
         let trace = |(entrant, record): (&Entrant, &AlgorithmRecord)| {
-            let (recipe, step_size) = (&*entrant.recipe, record.step_size);
-            let trial =
-                Trial { stream, recipe, step_size, budget: plan.budget, test: stream.test() };
+            let (method, step_size) = (&entrant.at_step(record.step_size), record.step_size);
+            let trial = Trial { stream, method, budget: plan.budget, test: stream.test() };
             let key = (key(entrant, plan), step_size.to_bits(), seed);
             self.traces.get_or(key, || trial.trace(&ticks, progress).into())
         };
@@ -187,5 +196,5 @@ impl<'a> Runner<'a> {
 }
 
 fn key(entrant: &Entrant, plan: &Plan) -> EntrantKey {
-    (entrant.label.clone(), format!("{:?}", entrant.recipe), plan.budget)
+    (entrant.label.clone(), format!("{:?}", entrant.method), plan.budget)
 }

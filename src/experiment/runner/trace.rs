@@ -4,7 +4,7 @@ use ndarray::Array2;
 use rayon::prelude::*;
 
 use super::Stream;
-use crate::algorithm::{Recipe, Setup};
+use crate::algorithm::{Ability, Method};
 use crate::data::RowsView;
 use crate::model::{AnyModel, Evaluator, Measurement};
 
@@ -24,8 +24,7 @@ pub struct Point {
 /// One algorithm on one stream.
 pub struct Trial<'a> {
     pub stream: &'a Stream<'a>,
-    pub recipe: &'a dyn Recipe,
-    pub step_size: f64,
+    pub method: &'a Method,
     /// ρ.
     pub budget: u64,
     /// The rows to measure test scores on, if any.
@@ -37,7 +36,8 @@ impl Trial<'_> {
     /// `progress` hears of each group of ticks as it is done.
     pub fn trace(&self, ticks: &[usize], progress: &(dyn Fn(usize) + Sync)) -> Vec<Point> {
         let threads = rayon::current_num_threads();
-        let parts = if self.recipe.restarts() && threads > 1 { 3 * threads } else { 1 };
+        let parts =
+            if self.method.kind().can(Ability::Restart) && threads > 1 { 3 * threads } else { 1 };
         let part_size = ticks.len().div_ceil(parts).next_multiple_of(Evaluator::BATCH).max(1);
         // Late restarts are the longest, so they start first.
         let parts = ticks.par_rchunks(part_size).with_max_len(1);
@@ -53,10 +53,10 @@ impl Trial<'_> {
     }
 
     fn follow(&self, ticks: &[usize], progress: &(dyn Fn(usize) + Sync)) -> Vec<Point> {
-        let Self { stream, recipe, step_size, budget, test } = *self;
+        let Self { stream, method, budget, test } = *self;
         let rows = stream.training();
         let mut algorithm =
-            recipe.start(Setup { model: stream.model, step_size, seed: stream.seed });
+            method.start(stream.model, stream.seed).expect("the config has checked it");
         let mut evaluator = Evaluator::new(stream.model, rows, test);
         let mut models = Array2::zeros((Evaluator::BATCH, stream.model.dimension(rows.features())));
         let mut points = Vec::with_capacity(ticks.len());
@@ -65,7 +65,8 @@ impl Trial<'_> {
             let mut lengths = Vec::new();
             for &tick in group {
                 while elapsed <= tick {
-                    let stride = if recipe.restarts() { tick + 1 - elapsed } else { 1 };
+                    let stride =
+                        if method.kind().can(Ability::Restart) { tick + 1 - elapsed } else { 1 };
                     elapsed += stride;
                     let arrived = rows.slice(0..stream.arrived[elapsed - 1]);
                     algorithm.advance(arrived, budget * stride as u64);

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::Stream;
 use super::trace::Trial;
-use crate::algorithm::Recipe;
+use crate::algorithm::{Method, STEP_SIZE};
 use crate::data::{Dataset, Row};
 use crate::experiment::plan::{Objective, Problem};
 use crate::experiment::results::late_score;
@@ -69,22 +69,23 @@ pub struct Tuner<'a> {
 
 impl Tuner<'_> {
     /// The step size, of the form 1, 2 or 5 times a power of ten, with the best late suboptimality.
-    pub fn best_step_size(&self, recipe: &dyn Recipe, budget: u64) -> f64 {
-        let (guess, limit) = match recipe.usual_step_size() {
+    pub fn best_step_size(&self, method: &Method, budget: u64) -> f64 {
+        let (guess, limit) = match method.settings().get(STEP_SIZE).and_then(|it| it.number()) {
             Some(usual) => (usual, f64::INFINITY),
             None => guess_and_limit(&self.pilots[0].0.stream),
         };
         let highest = rung_below(limit);
         let score = |rung| {
-            if rung > highest { f64::INFINITY } else { self.score(recipe, step_size(rung), budget) }
+            if rung > highest { f64::INFINITY } else { self.score(method, step_size(rung), budget) }
         };
         step_size(search(rung_below(guess).min(highest), score))
     }
 
-    fn score(&self, recipe: &dyn Recipe, step_size: f64, budget: u64) -> f64 {
+    fn score(&self, method: &Method, step_size: f64, budget: u64) -> f64 {
+        let Ok(method) = &method.clone().with(STEP_SIZE, step_size) else { return f64::INFINITY };
         let suboptimalities = |(pilot, optima): &(Pilot, Vec<Option<f64>>)| -> Vec<f64> {
             let (stream, no_rows) = (&pilot.stream, pilot.stream.test().slice(0..0));
-            let trial = Trial { stream, recipe, step_size, budget, test: no_rows };
+            let trial = Trial { stream, method, budget, test: no_rows };
             let points = trial.trace(&pilot.ticks, &|_| ());
             let risks = points.iter().map(|it| it.measurement.map_or(f64::INFINITY, |it| it.risk));
             risks.zip(optima).filter_map(|(risk, &optimum)| Some(risk - optimum?)).collect()

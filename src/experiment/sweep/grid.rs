@@ -38,7 +38,7 @@ impl Sweep {
             return Err(SweepError::NoGrid);
         }
         let config = |cell| {
-            let config = document.cell(&table::positions(&axes, cell));
+            let config = document.cell(&table::positions(&axes, cell)).config();
             config.map_err(|error| SweepError::Config { cell: table::name(&axes, cell), error })
         };
         let (mut requests, mut problems, mut schedule) = (Vec::new(), IndexSet::new(), Vec::new());
@@ -62,7 +62,7 @@ impl Sweep {
 
     /// The config of a cell. It is built on demand, so that a large grid takes little memory.
     pub(super) fn config(&self, cell: usize) -> Result<Config, ConfigError> {
-        self.document.cell(&table::positions(&self.axes, cell))
+        self.document.cell(&table::positions(&self.axes, cell)).config()
     }
 
     /// The first cell's config. Its checks and its `[slurm]` table are those of every cell.

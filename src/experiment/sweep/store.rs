@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::{Cell, Table};
-use crate::algorithm::Kind;
 use crate::experiment::results::folder::{SWEEP_RECORD, SWEEP_TABLE, find_folders_with};
 use crate::experiment::results::store::{read_record, write_record};
 use crate::experiment::results::tables::{spread_fields, spread_names};
@@ -24,7 +23,7 @@ const DETAILS: [&str; 7] =
     ["step_size", "tuned", "kind", "diverged", "certified", "cell", "folder"];
 
 type Spreads = [[Option<f64>; 3]; MEASURES.len()];
-type Details = (f64, bool, Option<Kind>, usize, bool, usize, String);
+type Details = (f64, bool, Option<String>, usize, bool, usize, String);
 
 #[derive(Serialize, Deserialize)]
 struct Record<T> {
@@ -101,7 +100,7 @@ fn write_rows(file: &File, table: &Table) -> io::Result<()> {
             .map(spread_fields);
             let (certified, folder) = (cell.reference.certified, cell.folder.clone());
             let details: Details =
-                (*step_size, *tuned, *kind, card.diverged, certified, cell.number, folder);
+                (*step_size, *tuned, kind.clone(), card.diverged, certified, cell.number, folder);
             writer.serialize((&values, label, spreads, details))?;
         }
     }

@@ -7,7 +7,6 @@ use rayon::prelude::*;
 use super::population::Population;
 use super::statistical_error::interpolate;
 use super::{Competitor, ErrorRow, RiskRow, mean, sample_sizes};
-use crate::algorithm::Kind;
 use crate::experiment::plan::{Entrant, Plan};
 use crate::experiment::results::{AlgorithmRecord, offline_sample_size, quantile};
 use crate::experiment::runner::{Stream, Trial};
@@ -73,7 +72,7 @@ impl Race<'_> {
         // STRSAGA never touches its buffer. So if only T arrives, it takes the very same steps,
         // and is measured on T.
         stream.arrived = sample_sizes(&stream.arrived, budget);
-        let lemma = self.quotients(&stream, &stream.arrived, |it| it.kind == Some(Kind::Strsaga));
+        let lemma = self.quotients(&stream, &stream.arrived, |it| it.is("strsaga"));
         (theorem, lemma)
     }
 
@@ -91,9 +90,8 @@ impl Race<'_> {
             if !wanted(record) {
                 return Vec::new();
             }
-            let (recipe, step_size, budget) =
-                (&*entrant.recipe, record.step_size, self.plan.budget);
-            let trial = Trial { stream, recipe, step_size, budget, test: stream.test() };
+            let (method, budget) = (&entrant.at_step(record.step_size), self.plan.budget);
+            let trial = Trial { stream, method, budget, test: stream.test() };
             let points = trial.trace(&ticks, &|_| {});
             let quotient = |tick: usize| {
                 let optimum = optima[tick].filter(|_| sizes[tick] > 0)?;

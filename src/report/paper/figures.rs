@@ -1,6 +1,5 @@
 //! One figure for each group of experiments, with a column for each data set.
 
-use crate::algorithm::Kind;
 use crate::experiment::paper::{Paper, Part, Run};
 use crate::experiment::results::Results;
 use crate::experiment::sweep;
@@ -125,7 +124,7 @@ fn runs<'a>(part: &'a Part, arrivals: &'a str, tuned: bool) -> impl Iterator<Ite
 
 /// A run with only the poster's four curves.
 fn four(run: &Run) -> Results {
-    let plain = |label: &str| Kind::PAPER.iter().any(|kind| kind.name() == label);
+    let plain = |label: &str| crate::algorithm::Kind::named(label).is_some();
     let mut results = run.results.clone();
     results.record.algorithms.retain(|algorithm| plain(&algorithm.label));
     results.curves.retain(|row| plain(&row.algorithm));

@@ -63,7 +63,7 @@ pub fn claims_table(paper: &Paper) -> Table {
     if !paper.record.not_available.is_empty() {
         notes.push(format!("Not available: {}.", paper.record.not_available.join(", ")));
     }
-    let rivals = RIVALS.map(|rival| format!("over {}", rival.title()));
+    let rivals = RIVALS.map(|rival| format!("over {}", rival));
     let columns = ["data", "arrivals", "ρ/λ"].map(String::from).into_iter().chain(rivals);
     Table { columns: columns.collect(), rows, notes }
 }

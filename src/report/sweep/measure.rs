@@ -1,6 +1,5 @@
 //! What a sweep's figures show on their vertical axes.
 
-use crate::algorithm::Kind;
 use crate::experiment::results::{Quartiles, Scorecard};
 use crate::report::chart::{Axis, Panel, Point, Rule, Scale};
 use crate::report::floor::floor_and_scale;
@@ -55,7 +54,7 @@ impl Measure {
 
     pub(super) fn point(self, x: f64, card: &Scorecard) -> Point {
         let algorithm = &card.algorithm;
-        let samples = algorithm.kind.is_some_and(Kind::grows_a_sample);
+        let samples = algorithm.grows_a_sample();
         let spread = match self {
             Self::LateSuboptimality => card.late_suboptimality,
             Self::FinalSuboptimality => card.final_suboptimality,

@@ -86,7 +86,7 @@ fn algorithms(sweep: &sweep::Table) -> Vec<AlgorithmRecord> {
     let mut found: IndexMap<&str, AlgorithmRecord> = IndexMap::new();
     for Scorecard { algorithm, .. } in sweep.cells.iter().flat_map(|cell| &cell.scorecards) {
         let known = found.entry(&algorithm.label).or_insert_with(|| algorithm.clone());
-        known.kind = known.kind.filter(|&kind| algorithm.kind == Some(kind));
+        known.kind.take_if(|kind| !algorithm.is(kind));
     }
     found.into_values().collect()
 }

@@ -2,15 +2,14 @@
 
 use ndarray::array;
 use proptest::prelude::*;
-use strsaga::algorithm::Method;
 use strsaga::data::Rows;
 use strsaga::model::{AnyModel, Linear, Loss};
 
-use super::{Case, bursts, dense};
+use super::{Case, bursts, dense, method};
 use crate::samples::{Dense, distance, each_model, linear_rows};
 
 fn assert_dense(case: Case, tolerance: f64) {
-    for (actual, expected) in case.run(Method::Asgd).iter().zip(dense::asgd(case)) {
+    for (actual, expected) in case.run(&method("asgd", &[])).iter().zip(dense::asgd(case)) {
         assert!(distance(actual, &expected) < tolerance, "{actual} is not {expected}");
     }
 }
@@ -44,6 +43,7 @@ fn the_average_is_the_one_worked_by_hand() {
     let model = AnyModel::Linear(Linear { loss: Loss::Squared, l2: 0.5 });
     let problem = Dense { model, rows: rows.view() };
     // The iterates are 1 and 1.25, with the weights 1 and 16.
-    let models = Case { problem, step_size: 0.5, budget: 2, arrived: &[1] }.run(Method::Asgd);
+    let models =
+        Case { problem, step_size: 0.5, budget: 2, arrived: &[1] }.run(&method("asgd", &[]));
     assert!(distance(&models[0], &array![21.0 / 17.0]) < 1e-15);
 }

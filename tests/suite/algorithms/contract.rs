@@ -1,27 +1,23 @@
 //! What every algorithm promises.
 
 use proptest::prelude::*;
-use strsaga::algorithm::{Kind, Method, Recipe, Sampling, SsvrgSchedule};
+use strsaga::algorithm::{Ability, Method, built_in};
 use strsaga::data::{Rows, RowsView};
 use strsaga::model::AnyModel;
 
-use super::{Case, bursts};
+use super::{Case, alternating, bursts, ssvrg};
 use crate::samples::{Dense, distance, each_model};
 
 const ROWS: usize = 400;
 
 /// Calls `check` for every algorithm on every model that it applies to.
-fn for_all(budget: u64, arrived: &[usize], check: impl Fn(Case, Method)) {
-    let variants = [
-        Method::Strsaga(Sampling::Alternating),
-        Method::Dynasaga(Sampling::Alternating),
-        Method::Ssvrg(SsvrgSchedule { first_batch: 2, batch_growth: 1.2, max_inner_steps: 9 }),
-    ];
+fn for_all(budget: u64, arrived: &[usize], check: impl Fn(Case, &Method)) {
+    let variants = [alternating("strsaga"), alternating("dynasaga"), ssvrg(2.0, 1.2, 9.0)];
     for (model, rows) in each_model(5, ROWS) {
         let problem = Dense { model, rows: rows.view() };
-        for method in Kind::ALL.map(Method::from).into_iter().chain(variants) {
+        for method in built_in().iter().cloned().map(Method::from).chain(variants.clone()) {
             if matches!(model, AnyModel::Linear(_)) || method.kind().factorizes() {
-                check(Case { problem, step_size: 0.02, budget, arrived }, method);
+                check(Case { problem, step_size: 0.02, budget, arrived }, &method);
             }
         }
     }
@@ -47,8 +43,8 @@ proptest! {
                 algorithm.advance(case.problem.rows.slice(0..arrived), budget);
                 let spent = algorithm.gradients();
                 assert!(spent <= budget * (tick as u64 + 1), "{method:?}");
-                let carried = u64::from(method.kind() == Kind::Ssvrg);
-                assert!(method.restarts() || spent - before <= budget + carried, "{method:?}");
+                let carried = u64::from(method.kind().name() == "ssvrg");
+                assert!(method.kind().can(Ability::Restart) || spent - before <= budget + carried, "{method:?}");
                 assert!(algorithm.sample_size() <= arrived.min(spent as usize), "{method:?}");
                 before = spent;
             }
@@ -85,7 +81,9 @@ fn every_algorithm_learns() {
 fn dynasaga_uses_the_offline_sample_size() {
     for_all(7, &[0, 3, 3, 40, 41, 400], |case, method| {
         let mut algorithm = case.start(method);
-        for (tick, &arrived) in case.arrived.iter().enumerate().filter(|_| method.restarts()) {
+        for (tick, &arrived) in
+            case.arrived.iter().enumerate().filter(|_| method.kind().can(Ability::Restart))
+        {
             algorithm.advance(case.problem.rows.slice(0..arrived), 7);
             assert_eq!(algorithm.sample_size(), arrived.min(7 * (tick + 1) / 2));
         }

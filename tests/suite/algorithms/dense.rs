@@ -4,7 +4,6 @@
 use std::collections::VecDeque;
 
 use ndarray::Array1;
-use strsaga::algorithm::Kind;
 use strsaga::data::RowsView;
 use strsaga::model::{Linear, Loss};
 use strsaga::random::Draws;
@@ -22,8 +21,8 @@ struct Order {
 }
 
 impl Order {
-    fn new(kind: Kind) -> Self {
-        Self { draws: SEED.draws(kind.name()), drawn: 0, oldest: 0, unseen: 0, pass: Vec::new() }
+    fn new(kind: &str) -> Self {
+        Self { draws: SEED.draws(kind), drawn: 0, oldest: 0, unseen: 0, pass: Vec::new() }
     }
 
     /// The next point, and whether this is its first visit.
@@ -50,7 +49,7 @@ impl Order {
 /// Averaged SGD's model after each tick.
 pub fn asgd(case: Case) -> Vec<Array1<f64>> {
     let Case { problem, step_size, .. } = case;
-    let (mut w, mut mean, mut order) = (problem.start(), problem.start(), Order::new(Kind::Asgd));
+    let (mut w, mut mean, mut order) = (problem.start(), problem.start(), Order::new("asgd"));
     let (mut t, mut total, mut models) = (0.0_f64, 0.0, Vec::new());
     for &arrived in case.arrived {
         for (point, _) in (0..case.budget).filter_map(|_| order.next(arrived)) {
@@ -94,7 +93,7 @@ impl<'a> StrsagaPlus<'a> {
     pub fn new(model: Linear, step_size: f64, rows: RowsView<'a>) -> Self {
         let (w, features) =
             (Array1::zeros(rows.features()), vec![Feature::default(); rows.features()]);
-        let (order, sample) = (Order::new(Kind::StrsagaPlus), VecDeque::new());
+        let (order, sample) = (Order::new("strsaga-plus"), VecDeque::new());
         Self {
             model,
             step_size,

@@ -11,10 +11,11 @@ mod window;
 
 use ndarray::Array1;
 use proptest::prelude::*;
-use strsaga::algorithm::{Algorithm, Method, Recipe, Setup};
+use strsaga::algorithm::{Algorithm, Method};
 use strsaga::random::Seed;
 
 use crate::samples::Dense;
+use crate::setup::method;
 
 const SEED: Seed = Seed { seed: 7, repeat: 0, pilot: false };
 
@@ -29,8 +30,9 @@ struct Case<'a> {
 }
 
 impl Case<'_> {
-    fn start(&self, method: Method) -> Box<dyn Algorithm> {
-        method.start(Setup { model: self.problem.model, step_size: self.step_size, seed: SEED })
+    fn start(&self, method: &Method) -> Box<dyn Algorithm> {
+        let stepped = method.clone().with("step_size", self.step_size);
+        stepped.as_ref().unwrap_or(method).start(self.problem.model, SEED).unwrap()
     }
 
     fn weights(&self, algorithm: &dyn Algorithm) -> Array1<f64> {
@@ -40,7 +42,7 @@ impl Case<'_> {
     }
 
     /// The product's weights after each tick.
-    fn run(&self, method: Method) -> Vec<Array1<f64>> {
+    fn run(&self, method: &Method) -> Vec<Array1<f64>> {
         let mut algorithm = self.start(method);
         let tick = |&arrived: &usize| {
             algorithm.advance(self.problem.rows.slice(0..arrived), self.budget);
@@ -48,6 +50,18 @@ impl Case<'_> {
         };
         self.arrived.iter().map(tick).collect()
     }
+}
+
+fn alternating(kind: &str) -> Method {
+    method(kind, &[("sampling", "alternating".into())])
+}
+
+fn ssvrg(first_batch: f64, growth: f64, steps: f64) -> Method {
+    let names = ["first_batch", "batch_growth", "max_inner_steps"];
+    method(
+        "ssvrg",
+        &[(names[0], first_batch.into()), (names[1], growth.into()), (names[2], steps.into())],
+    )
 }
 
 /// Bursts and lulls that bring at most `rows` points.

@@ -2,23 +2,19 @@
 
 use ndarray::array;
 use proptest::prelude::*;
-use strsaga::algorithm::{Method, Sampling, SsvrgSchedule};
+use strsaga::algorithm::Method;
 use strsaga::data::Rows;
 use strsaga::model::{AnyModel, Linear, Loss};
 
-use super::{Case, bursts, textbook};
+use super::{Case, alternating, bursts, method, ssvrg, textbook};
 use crate::samples::{Dense, distance, each_model, linear_rows};
 
-const METHODS: [Method; 6] = [
-    Method::Strsaga(Sampling::Uniform),
-    Method::Strsaga(Sampling::Alternating),
-    Method::Dynasaga(Sampling::Uniform),
-    Method::Dynasaga(Sampling::Alternating),
-    Method::Sgd,
-    Method::Ssvrg(SsvrgSchedule { first_batch: 3, batch_growth: 1.5, max_inner_steps: 12 }),
-];
+fn methods() -> [Method; 6] {
+    let [strsaga, dynasaga, sgd] = ["strsaga", "dynasaga", "sgd"].map(|kind| method(kind, &[]));
+    [strsaga, alternating("strsaga"), dynasaga, alternating("dynasaga"), sgd, ssvrg(3.0, 1.5, 12.0)]
+}
 
-fn assert_textbook(case: Case, method: Method, tolerance: f64) {
+fn assert_textbook(case: Case, method: &Method, tolerance: f64) {
     let (actual, expected) = (case.run(method), textbook::run(case, method));
     for (tick, (actual, expected)) in actual.iter().zip(&expected).enumerate() {
         let distance = distance(actual, expected);
@@ -33,7 +29,7 @@ proptest! {
     fn weights_equal_the_textbook(seed in 0..1000_u64, budget in 1..40_u64, arrived in bursts(120)) {
         for (model, rows) in each_model(seed, 120) {
             let problem = Dense { model, rows: rows.view() };
-            for method in METHODS {
+            for method in &methods() {
                 assert_textbook(Case { problem, step_size: 0.02, budget, arrived: &arrived }, method, 1e-12);
             }
         }
@@ -43,7 +39,7 @@ proptest! {
     fn the_shared_trunk_equals_true_restarts_bit_for_bit(budget in 1..900_u64, arrived in bursts(300)) {
         for (model, rows) in each_model(1, 300) {
             let case = Case { problem: Dense { model, rows: rows.view() }, step_size: 0.02, budget, arrived: &arrived };
-            for method in [Sampling::Uniform, Sampling::Alternating].map(Method::Dynasaga) {
+            for method in &methods()[2..4] {
                 for (tick, shared) in case.run(method).into_iter().enumerate() {
                     let restart = Case { budget: budget * (tick as u64 + 1), arrived: &arrived[tick..=tick], ..case };
                     prop_assert_eq!(shared, restart.run(method).remove(0));
@@ -60,14 +56,15 @@ fn strong_decay_keeps_the_weights_exact() {
         let model = AnyModel::Linear(Linear { loss: Loss::Logistic, l2: decay * 8.0 });
         let problem = Dense { model, rows: rows.view() };
         let case = Case { problem, step_size: 0.125, budget: 150, arrived: &[10, 10, 70, 80] };
-        METHODS.into_iter().for_each(|method| assert_textbook(case, method, 1e-10));
+        methods().iter().for_each(|method| assert_textbook(case, method, 1e-10));
     }
 }
 
 #[test]
 fn millions_of_steps_lose_no_digits() {
     let rows = linear_rows(3, 8, 5, 3, Loss::Logistic);
-    for (l2, method) in [(1e-7, METHODS[0]), (1e-2, METHODS[1]), (1e-2, Method::Sgd)] {
+    let methods = methods();
+    for (l2, method) in [(1e-7, &methods[0]), (1e-2, &methods[1]), (1e-2, &methods[4])] {
         let model = AnyModel::Linear(Linear { loss: Loss::Logistic, l2 });
         let problem = Dense { model, rows: rows.view() };
         let case = Case { problem, step_size: 0.1, budget: 1_000_000, arrived: &[5, 8] };
@@ -83,6 +80,6 @@ fn strsaga_takes_the_steps_worked_by_hand() {
     let problem = Dense { model, rows: rows.view() };
     let case = Case { problem, step_size: 0.5, budget: 1, arrived: &[1, 1, 1] };
     // j = 1 finds T empty. j = 2 has g = −2, so w = 1. j = 3 has g = −1, so w = 1 − (−1 + 0.5)/2.
-    let weights = case.run(METHODS[0]).iter().map(|w| w[0]).collect();
+    let weights = case.run(&methods()[0]).iter().map(|w| w[0]).collect();
     assert!(distance(&weights, &array![0.0, 1.0, 1.25]) < 1e-15);
 }

@@ -4,27 +4,26 @@ use std::ops::Range;
 
 use ndarray::Array1;
 use proptest::prelude::*;
-use strsaga::algorithm::{Algorithm, Kind, StrsagaPlus};
+use strsaga::algorithm::Algorithm;
 use strsaga::data::{Rows, RowsView};
 use strsaga::model::{AnyModel, Linear, Loss, minimize};
 
-use super::{SEED, bursts, dense};
+use super::{SEED, bursts, dense, method};
 use crate::samples::{Dense, dense_row, distance, linear_rows};
 
 const LOSSES: [Loss; 2] = [Loss::Logistic, Loss::Squared];
 
 /// The algorithm on a window that slides along `rows`.
-#[derive(Clone)]
 struct Live<'a> {
-    algorithm: StrsagaPlus,
+    algorithm: Box<dyn Algorithm>,
     rows: RowsView<'a>,
     retired: usize,
 }
 
 impl<'a> Live<'a> {
     fn new(model: Linear, step_size: f64, rows: RowsView<'a>) -> Self {
-        let draws = SEED.draws(Kind::StrsagaPlus.name());
-        Self { algorithm: StrsagaPlus::new(model, step_size, draws), rows, retired: 0 }
+        let method = method("strsaga-plus", &[("step_size", step_size.into())]);
+        Self { algorithm: method.start(AnyModel::Linear(model), SEED).unwrap(), rows, retired: 0 }
     }
 
     /// Advances, and then keeps at most `window` points. Returns how many it retired.
@@ -32,7 +31,7 @@ impl<'a> Live<'a> {
         let rows = self.rows.slice(self.retired..arrived);
         self.algorithm.advance(rows, budget);
         let excess = self.algorithm.sample_size().saturating_sub(window);
-        self.algorithm.retire(rows, excess);
+        self.algorithm.retire(rows.slice(0..excess));
         self.retired += excess;
         excess
     }
@@ -92,11 +91,13 @@ proptest! {
     #[test]
     fn a_checkpoint_resumes_bit_for_bit(budget in 1..90_u64, arrived in bursts(150), window in windows()) {
         let rows = linear_rows(1, 150, 30, 5, Loss::Logistic);
-        let mut steady = Live::new(Linear { loss: Loss::Logistic, l2: 1e-4 }, 1.0, rows.view());
-        let mut resumed = steady.clone();
+        let start = || Live::new(Linear { loss: Loss::Logistic, l2: 1e-4 }, 1.0, rows.view());
+        let (mut steady, mut resumed) = (start(), start());
         for arrived in arrived {
-            let checkpoint = serde_json::to_string(&resumed.algorithm).unwrap();
-            resumed.algorithm = serde_json::from_str(&checkpoint).unwrap();
+            let mut state = strsaga::algorithm::State::default();
+            resumed.algorithm.save(&mut state);
+            resumed.algorithm = start().algorithm;
+            resumed.algorithm.restore(&state).unwrap();
             steady.tick(arrived, budget, window);
             resumed.tick(arrived, budget, window);
             prop_assert_eq!(steady.weights(), resumed.weights());
@@ -132,7 +133,7 @@ fn it_converges_to_the_optimum_of_the_points_that_remain() {
     for loss in LOSSES {
         for window in [400, 100, 3] {
             let (model, rows) = (Linear { loss, l2: 1e-2 }, linear_rows(6, 400, 40, 5, loss));
-            let mut live = Live::new(model, StrsagaPlus::UNTUNED_STEP_SIZE, rows.view());
+            let mut live = Live::new(model, 1.0, rows.view());
             (1..=400).for_each(|arrived| _ = live.tick(arrived, 2, window));
             live.tick(400, 40_000, window);
             let left = live.suboptimality(model, 400 - window..400);

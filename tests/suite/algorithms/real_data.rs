@@ -1,13 +1,11 @@
 //! The claims of docs/strsaga-plus.md, on public data.
 
-use strsaga::algorithm::StrsagaPlus;
 use strsaga::experiment;
 
 /// The late suboptimality of STRSAGA, averaged SGD, STRSAGA+ and untuned STRSAGA+.
 fn late_suboptimalities(file: &str, l2: f64, ratio: u32) -> [f64; 4] {
     let folder = crate::setup::real_data_folder();
     let path = toml::Value::from(folder.join(file).to_str().unwrap());
-    let untuned = StrsagaPlus::UNTUNED_STEP_SIZE;
     let config = format!(
         r#"
         seed = 1
@@ -20,7 +18,7 @@ fn late_suboptimalities(file: &str, l2: f64, ratio: u32) -> [f64; 4] {
         strsaga = {{}}
         asgd = {{}}
         strsaga-plus = {{}}
-        untuned = {{ kind = "strsaga-plus", step_size = {untuned} }}
+        untuned = {{ kind = "strsaga-plus", step_size = 1 }}
         "#
     );
     let results = experiment::run(&config.parse().unwrap()).unwrap();

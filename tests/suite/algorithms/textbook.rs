@@ -4,30 +4,31 @@
 use std::collections::VecDeque;
 
 use ndarray::Array1;
-use strsaga::algorithm::{Method, Sampling, SsvrgSchedule};
+use strsaga::algorithm::Method;
 use strsaga::random::Draws;
 
 use super::{Case, SEED};
 
 /// The weights after each tick.
-pub fn run(case: Case, method: Method) -> Vec<Array1<f64>> {
+pub fn run(case: Case, method: &Method) -> Vec<Array1<f64>> {
     let draws = SEED.draws(method.kind().name());
-    match method {
-        Method::Strsaga(sampling) => strsaga(case, sampling, draws),
-        Method::Dynasaga(sampling) => {
+    let alternates = method.settings().get("sampling") == Some(&"alternating".into());
+    match method.kind().name() {
+        "strsaga" => strsaga(case, alternates, draws),
+        "dynasaga" => {
             let restart = |(tick, &arrived): (usize, &usize)| {
                 let budget = case.budget * (tick as u64 + 1);
-                strsaga(Case { budget, arrived: &[arrived], ..case }, sampling, draws).remove(0)
+                strsaga(Case { budget, arrived: &[arrived], ..case }, alternates, draws).remove(0)
             };
             case.arrived.iter().enumerate().map(restart).collect()
         }
-        Method::Sgd => sgd(case, draws),
-        Method::Ssvrg(schedule) => ssvrg(case, schedule, draws),
+        "sgd" => sgd(case, draws),
+        "ssvrg" => ssvrg(case, method, draws),
         _ => panic!("{method:?} is not from the paper"),
     }
 }
 
-fn strsaga(case: Case, sampling: Sampling, draws: Draws) -> Vec<Array1<f64>> {
+fn strsaga(case: Case, alternates: bool, draws: Draws) -> Vec<Array1<f64>> {
     let Case { problem, step_size, .. } = case;
     let mut w = problem.start();
     let (mut buffer, mut sample, mut stored) = (VecDeque::new(), Vec::new(), Vec::new());
@@ -45,7 +46,7 @@ fn strsaga(case: Case, sampling: Sampling, draws: Draws) -> Vec<Array1<f64>> {
                 continue;
             }
             let p = match admitted {
-                Some(point) if sampling == Sampling::Alternating => point,
+                Some(point) if alternates => point,
                 _ => sample[draws.below(sample.len(), j)],
             };
             let g = problem.gradient(p, &w);
@@ -73,10 +74,11 @@ fn sgd(case: Case, draws: Draws) -> Vec<Array1<f64>> {
     models
 }
 
-fn ssvrg(case: Case, schedule: SsvrgSchedule, draws: Draws) -> Vec<Array1<f64>> {
+fn ssvrg(case: Case, method: &Method, draws: Draws) -> Vec<Array1<f64>> {
+    let setting = |name: &str| method.settings()[name].number().unwrap();
     let Case { problem, step_size, .. } = case;
     let (mut w, mut anchor, mut models) = (problem.start(), problem.start(), Vec::new());
-    let (mut k, mut batch) = (schedule.first_batch as usize, Vec::<Array1<f64>>::new());
+    let (mut k, mut batch) = (setting("first_batch") as usize, Vec::<Array1<f64>>::new());
     let (mut stage, mut steps, mut next, mut credit) = (0, 0, 0, 0);
     for &arrived in case.arrived {
         credit = credit.min(1) + case.budget;
@@ -90,9 +92,9 @@ fn ssvrg(case: Case, schedule: SsvrgSchedule, draws: Draws) -> Vec<Array1<f64>> 
                 let change = problem.gradient(next, &w) - problem.gradient(next, &anchor);
                 w = &w - step_size * (change + mean + problem.decay() * &w);
                 (credit, steps) = (credit - 2, steps + 1);
-                if steps == 1 + draws.below(schedule.max_inner_steps as usize, stage) {
+                if steps == 1 + draws.below(setting("max_inner_steps") as usize, stage) {
                     (anchor, stage, steps) = (w.clone(), stage + 1, 0);
-                    k = (schedule.batch_growth * k as f64).ceil() as usize;
+                    k = (setting("batch_growth") * k as f64).ceil() as usize;
                     batch.clear();
                 }
             } else {

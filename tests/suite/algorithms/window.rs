@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 
 use ndarray::Array1;
 use proptest::prelude::*;
-use strsaga::algorithm::Kind;
 use strsaga::data::RowsView;
 use strsaga::live::{Learner, Settings};
 use strsaga::model::{AnyModel, Linear, Loss};
@@ -16,7 +15,7 @@ const STEP_SIZE: f64 = 0.2;
 
 /// STRSAGA or SGD, with a whole gradient stored for each point of T.
 struct Textbook<'a> {
-    kind: Kind,
+    kind: &'static str,
     problem: Dense<'a>,
     w: Array1<f64>,
     sample: VecDeque<(usize, Array1<f64>)>,
@@ -26,7 +25,7 @@ struct Textbook<'a> {
 
 impl Textbook<'_> {
     fn tick(&mut self, arrived: usize, budget: u64, window: usize) {
-        let (saga, draws) = (self.kind == Kind::Strsaga, SEED.draws(self.kind.name()));
+        let (saga, draws) = (self.kind == "strsaga", SEED.draws(self.kind));
         for _ in 0..if saga || arrived > 0 { budget } else { 0 } {
             self.iterations += 1;
             let admits = self.admitted < arrived && (!saga || self.iterations.is_multiple_of(2));
@@ -89,9 +88,9 @@ proptest! {
     ) {
         let (model, rows) = (Linear { loss, l2: 1e-2 }, linear_rows(seed, 200, features, 4, loss));
         let (rows, problem) = (rows.view(), Dense { model: AnyModel::Linear(model), rows: rows.view() });
-        for kind in [Kind::StrsagaPlus, Kind::Strsaga, Kind::Sgd] {
+        for kind in ["strsaga-plus", "strsaga", "sgd"] {
             let mut learner = Learner::new(Settings {
-                algorithm: kind,
+                algorithm: crate::setup::kind(kind),
                 loss,
                 l2: model.l2,
                 intercept: false,
@@ -107,7 +106,7 @@ proptest! {
             for &arrived in &arrived {
                 push(&mut learner, rows.slice(std::mem::replace(&mut pushed, arrived)..arrived));
                 learner.advance(budget);
-                let expected = if kind == Kind::StrsagaPlus {
+                let expected = if kind == "strsaga-plus" {
                     plus.advance(arrived, budget);
                     admitted = arrived.min(admitted + budget as usize);
                     let retiring = (admitted - oldest).saturating_sub(window);

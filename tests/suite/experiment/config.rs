@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use proptest::prelude::*;
-use strsaga::algorithm::Kind;
 use strsaga::arrival::Process;
 use strsaga::data::{Description, Source, Task};
 use strsaga::experiment::config::{Config, ConfigError, Document, json_schema};
@@ -37,8 +36,9 @@ fn defaults() {
     assert_eq!((problem.training_rows, problem.l2, problem.tolerance), (29_305, 1e-4, 1e-10));
     assert_eq!(problem.arrivals.process, Process::Skewed { skew: 8.0 });
     assert_eq!((problem.arrivals.rate, problem.arrivals.ticks), (293.05, 100));
-    let entrants = plan.entrants.iter().map(|entrant| (entrant.label.as_str(), entrant.step_size));
-    assert!(entrants.eq(Kind::PAPER.map(|kind| (kind.name(), None))));
+    let entrants =
+        plan.entrants.iter().map(|entrant| (entrant.label.as_str(), entrant.tuned[0].name()));
+    assert!(entrants.eq(["strsaga", "dynasaga", "sgd", "ssvrg"].map(|kind| (kind, "step_size"))));
 }
 
 #[test]
@@ -147,7 +147,11 @@ fn values_need_no_quotes_or_brackets() {
 #[test]
 fn overriding_one_default_algorithm_keeps_the_others() {
     let sets = ["algorithms.*.step_size=0.1", "algorithms.sgd.step_size=0.5", "algorithms.asgd={}"];
-    let steps = plan(DATA, &sets, 1000).unwrap().entrants.into_iter().map(|it| it.step_size);
+    let steps = plan(DATA, &sets, 1000)
+        .unwrap()
+        .entrants
+        .into_iter()
+        .map(|it| it.method.settings().get("step_size")?.number());
     assert!(steps.eq([Some(0.1), Some(0.1), Some(0.5), Some(0.1), None]));
 }
 

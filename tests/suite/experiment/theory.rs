@@ -7,7 +7,6 @@ use proptest::prelude::*;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rand_distr::StandardNormal;
-use strsaga::algorithm::{Algorithm, Sampling, Strsaga};
 use strsaga::data::{Rows, RowsView};
 use strsaga::experiment::theory::{self, Theory, sample_sizes};
 use strsaga::model::{Linear, Loss};
@@ -69,7 +68,9 @@ fn the_theorem_is_measured_on_all_arrivals_and_the_lemma_on_the_sample() {
         stream.push(label(seed.draws("population").below(rows, draw)), [(0, 1.0)]);
     }
     let model = Linear { loss: Loss::Squared, l2 };
-    let mut strsaga = Strsaga::new(model, 0.05, Sampling::Uniform, seed.draws("strsaga"));
+    let mut strsaga = crate::setup::method("strsaga", &[("step_size", 0.05.into())])
+        .start(strsaga::model::AnyModel::Linear(model), seed)
+        .unwrap();
     let suboptimality = |w: f64, rows: RowsView| {
         let mean = rows.iter().map(|row| row.label()).sum::<f64>() / rows.len() as f64;
         (1.0 + l2) / 2.0 * (w - mean / (1.0 + l2)).powi(2)
@@ -101,7 +102,7 @@ proptest! {
     ) {
         let rows = linear_rows(1, 240, 4, 2, Loss::Logistic);
         let model = Linear { loss: Loss::Logistic, l2: 0.1 };
-        let mut strsaga = Strsaga::new(model, 0.1, Sampling::Uniform, Seed::new(1, 0).draws("test"));
+        let mut strsaga = crate::setup::method("strsaga", &[("step_size", 0.1.into())]).start(strsaga::model::AnyModel::Linear(model), Seed::new(1, 0)).unwrap();
         let arrived: Vec<usize> = (1..=counts.len()).map(|i| counts[..i].iter().sum()).collect();
         for (&length, size) in arrived.iter().zip(sample_sizes(&arrived, budget)) {
             strsaga.advance(rows.view().slice(0..length), budget);

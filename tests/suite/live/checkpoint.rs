@@ -1,13 +1,13 @@
 use std::fs;
 
-use strsaga::algorithm::Kind;
 use strsaga::live::{FileProblem, LiveError, Settings};
 
 use super::*;
 
-const ALGORITHMS: [Kind; 3] = [Kind::StrsagaPlus, Kind::Strsaga, Kind::Sgd];
+const ALGORITHMS: [&str; 3] = ["strsaga-plus", "strsaga", "sgd"];
 
-fn start(algorithm: Kind) -> Learner {
+fn start(algorithm: &str) -> Learner {
+    let algorithm = crate::setup::kind(algorithm);
     let (step_size, window) = (Some(0.5), Some(25));
     Learner::new(Settings { algorithm, step_size, window, tick_rows: 7, ..Settings::default() })
         .unwrap()
@@ -36,7 +36,7 @@ fn a_learner_resumes_bit_for_bit_from_any_row() {
 #[test]
 fn any_damage_is_refused() {
     let workspace = Workspace::new("");
-    let (mut learner, path) = (start(Kind::StrsagaPlus), workspace.path("m"));
+    let (mut learner, path) = (start("strsaga-plus"), workspace.path("m"));
     learn(&mut learner, &samples(Loss::Logistic, 0..3));
     learner.save(&path).unwrap();
     let whole = fs::read(&path).unwrap();
@@ -53,7 +53,7 @@ fn any_damage_is_refused() {
         flipped[place] ^= 2;
         match (place, problem(&flipped), problem(&whole[..place])) {
             (..14, FileProblem::Foreign, FileProblem::Foreign)
-            | (14..18, FileProblem::Newer(_), FileProblem::Damaged)
+            | (14..18, FileProblem::Newer(_) | FileProblem::Damaged, FileProblem::Damaged)
             | (18.., FileProblem::Damaged, FileProblem::Damaged) => {}
             other => panic!("{other:?}"),
         }
@@ -69,7 +69,7 @@ fn models_of_format_1_still_predict_and_resume() {
     let stored = |name: &str| fs::read(format!("{folder}/{name}")).unwrap();
     let workspace = Workspace::new("");
     workspace.write("rows.svm", stored("rows.svm"));
-    for name in ALGORITHMS.map(Kind::name) {
+    for name in ALGORITHMS {
         workspace.write("m", stored(&format!("{name}.model")));
         let predict = || printed(run(&workspace, "predict --model m", "0 1:1 2:-0.5 7:2\n"));
         let before = predict();

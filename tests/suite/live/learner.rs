@@ -1,4 +1,3 @@
-use strsaga::algorithm::Kind;
 use strsaga::live::{BadRow, LiveError, Settings};
 
 use super::*;
@@ -91,9 +90,13 @@ fn a_refused_row_changes_nothing() {
 #[test]
 fn ever_new_ids_do_not_make_the_state_grow() {
     let folder = tempfile::tempdir().unwrap();
-    for algorithm in [Kind::StrsagaPlus, Kind::Strsaga, Kind::Sgd] {
-        let settings =
-            Settings { algorithm, step_size: Some(0.1), window: Some(200), ..Settings::default() };
+    for algorithm in ["strsaga-plus", "strsaga", "sgd"].map(crate::setup::kind) {
+        let settings = Settings {
+            algorithm: algorithm.clone(),
+            step_size: Some(0.1),
+            window: Some(200),
+            ..Settings::default()
+        };
         let mut learner = Learner::new(settings).unwrap();
         let [early, late] = [0..2000_u64, 2000..100_000].map(|rows| {
             for row in rows {
@@ -111,7 +114,7 @@ fn ever_new_ids_do_not_make_the_state_grow() {
 #[test]
 fn the_default_window_holds_fewer_wide_rows() {
     let settings = Settings {
-        algorithm: Kind::Sgd,
+        algorithm: crate::setup::kind("sgd"),
         step_size: Some(1e-6),
         budget: Some(1),
         ..Settings::default()

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use strsaga::algorithm::Kind;
+use strsaga::algorithm::built_in;
 use strsaga::experiment::results::AlgorithmRecord;
 use strsaga::report::chart::{Scale, Style};
 use strsaga::report::{Curves, algorithm_line, draw_run};
@@ -79,12 +79,13 @@ fn every_algorithm_has_its_own_style_and_the_plain_one_is_fixed() {
         step_size: 0.1,
         tuned: false,
     };
-    let mut algorithms = vec![record("variant", Some(Kind::Strsaga)); 9];
-    algorithms.extend(Kind::ALL.map(|kind| record(kind.name(), Some(kind))));
+    let mut algorithms = vec![record("variant", Some("strsaga".into())); 9];
+    algorithms
+        .extend(built_in()[..6].iter().map(|kind| record(kind.name(), Some(kind.name().into()))));
     algorithms.extend(vec![record("mine", None); 9]);
     let style = |index| algorithm_line(&algorithms, index, Vec::new()).style;
     assert_eq!((0..24).map(style).collect::<HashSet<_>>().len(), 24);
-    assert_eq!(style(9), Style::of(Kind::Strsaga));
+    assert_eq!(style(9), Style::of(0));
 }
 
 #[test]

@@ -7,7 +7,6 @@ mod scores;
 
 use std::path::Path;
 
-use strsaga::algorithm::Kind;
 use strsaga::data::Description;
 use strsaga::experiment::results::{
     AlgorithmRecord, CurveRow, FORMAT_VERSION, Reference, Results, RunRecord, Setting, Status,
@@ -20,11 +19,11 @@ const ALS: Reference = Reference { certified: false, tolerance: TOLERANCE, large
 /// The paper's four algorithms, with a suboptimality for each (repeat, time, algorithm).
 /// Infinity stands for divergence, and NaN for a tick before the first arrival.
 fn results(repeats: usize, ticks: usize, value: impl Fn(usize, usize, usize) -> f64) -> Results {
-    let algorithms = Kind::PAPER.map(|kind| AlgorithmRecord {
-        label: kind.name().to_owned(),
-        kind: Some(kind),
+    let algorithms = ["strsaga", "dynasaga", "sgd", "ssvrg"].map(|kind| AlgorithmRecord {
+        label: kind.into(),
+        kind: Some(kind.into()),
         step_size: 0.01,
-        tuned: kind != Kind::Sgd,
+        tuned: kind != "sgd",
     });
     let mut curves = Vec::new();
     for repeat in 0..repeats {
