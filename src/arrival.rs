@@ -43,11 +43,34 @@ impl Arrivals {
     /// The largest λ.
     pub const MAX_RATE: f64 = 1e12;
 
-    /// Replays recorded counts; λ is their mean.
-    pub fn from_trace(counts: Vec<u64>) -> Self {
+    /// Replays recorded counts, up to the tick in which `rows` points are used up; λ is their mean.
+    pub fn from_trace(recorded: &[u64], rows: usize) -> Self {
+        let (mut counts, mut left) = (Vec::new(), rows as u64);
+        // Quiet ticks at the end are the trace's own, and stay.
+        let last_arrival = recorded.iter().rposition(|&count| count > 0).unwrap_or(0);
+        for (tick, &count) in recorded.iter().enumerate() {
+            let runs_out = count > left || (count == left && tick < last_arrival);
+            counts.push(count.min(left));
+            left -= count.min(left);
+            if runs_out {
+                break;
+            }
+        }
         let ticks = counts.len();
         let rate = counts.iter().map(|&count| count as f64).sum::<f64>() / ticks as f64;
         Self { process: Process::Trace(counts), rate, ticks }
+    }
+
+    /// The process in words, such as "skewed arrivals (M = 8λ)".
+    pub fn title(&self) -> String {
+        match self.process {
+            Process::Constant => "constant arrivals".into(),
+            Process::Poisson => "Poisson arrivals".into(),
+            Process::Skewed { skew } => format!("skewed arrivals (M = {skew}λ)"),
+            Process::Bounded { max_ratio } => format!("bounded arrivals (M = {max_ratio}λ)"),
+            Process::Geometric => "geometric arrivals".into(),
+            Process::Trace(_) => "recorded arrivals".into(),
+        }
     }
 
     /// M, for the processes that have a largest count. Rounding never takes it below λ.

@@ -133,6 +133,6 @@ impl<V: Lanes> LossSum<V> {
 
 /// Out of line, so that its lane-by-lane calls do not make the compiler split the caller's vectors.
 #[inline(never)]
-fn logarithm<V: Lanes>(values: V) -> V {
+pub(super) fn logarithm<V: Lanes>(values: V) -> V {
     values.map(f64::ln)
 }

@@ -1,13 +1,16 @@
 //! Losses, factorization, risk evaluation and the optimum.
 
+mod auc;
 mod evaluation;
 mod factorization;
 pub(crate) mod kernel;
 mod linear;
 mod loss;
 mod optimum;
+pub(crate) mod strangers;
 
-pub use evaluation::{Evaluator, Measurement};
+pub use auc::auc;
+pub use evaluation::{Evaluator, Measurement, Scores};
 pub use factorization::Factorization;
 pub use linear::Linear;
 pub use loss::Loss;

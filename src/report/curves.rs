@@ -7,7 +7,7 @@ use super::floor::floor_and_scale;
 use super::limits::{limits, tamest_peak};
 use super::{ReportError, counted, short_number};
 use crate::algorithm::built_in;
-use crate::experiment::results::{AlgorithmRecord, CurveRow, Quartiles, Results, Status};
+use crate::results::{AlgorithmRecord, CurveRow, Quartiles, Results, Status};
 
 /// A suboptimality this many times both the optimum and the tamest curve's peak has blown up.
 const SUBOPTIMALITY_CEILING: f64 = 1e3;

@@ -1,7 +1,7 @@
 //! The scale of suboptimality, which is not known below a floor and may be negative.
 
 use super::chart::{Point, Scale};
-use crate::experiment::results::Quartiles;
+use crate::results::Quartiles;
 
 /// A log scale, with the points raised to `floor`. If one beats the reference by more than that,
 /// the points stay as they are, and the scale continues below zero.

@@ -7,7 +7,7 @@ use minijinja::{Environment, Value, context};
 
 use super::chart::Drawing;
 use super::{ReportError, Table, write_file};
-use crate::experiment::results::folder::SIGNATURE;
+use crate::results::folder::SIGNATURE;
 
 /// A page of sections. All its text is escaped.
 #[derive(Clone, Debug, Default)]

@@ -1,7 +1,7 @@
 //! Tables, plots and HTML, from saved results only.
 //!
 //! [`chart`], [`Table`] and [`Report`] are plain data. The rest
-//! fills them from a run's [`Results`](crate::experiment::results::Results).
+//! fills them from a run's [`Results`](crate::results::Results).
 
 pub mod chart;
 mod curves;
@@ -20,8 +20,9 @@ use std::path::PathBuf;
 
 use atomic_write_file::AtomicWriteFile;
 
-use crate::experiment::results::folder::is_signed;
+use crate::results::folder::is_signed;
 
+pub use crate::number::{counted, short_number};
 pub use curves::{Curves, algorithm_line};
 pub use html::{Block, Report, Section};
 pub use paper::{PAPER_TITLE, claims_table, draw_paper, draw_paper_section};
@@ -84,14 +85,3 @@ fn printable(text: &str) -> String {
     text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
 }
 
-/// At most three significant digits: in decimals where that is short, and otherwise like 1.5e-4.
-pub fn short_number(value: f64) -> String {
-    let rounded: f64 = format!("{value:.2e}").parse().unwrap_or(value);
-    let decimal = rounded == 0.0 || (1e-3..1e6).contains(&rounded.abs());
-    if decimal { format!("{rounded}") } else { format!("{rounded:e}") }
-}
-
-/// "1 repeat" or "5 repeats".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

@@ -8,7 +8,7 @@ use super::chart::{Figure, Panel, Row};
 use super::scores::reference;
 use super::{Block, Curves, Report, ReportError, Section, counted, scores, short_number};
 use crate::data::Description;
-use crate::experiment::results::{Results, Setting};
+use crate::results::{Results, Setting};
 
 pub(super) const STRIP_HEIGHT: f64 = 0.22;
 

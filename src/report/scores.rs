@@ -1,7 +1,7 @@
 //! The table that closes a run.
 
 use super::{Curves, Table, counted, short_number};
-use crate::experiment::results::{Quartiles, Results, Score};
+use crate::results::{Quartiles, Results, Score};
 
 const MISSING: &str = "–";
 

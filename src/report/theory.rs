@@ -6,7 +6,7 @@ use super::chart::{Axis, Dash, Figure, Line, Markers, Panel, Point, Rule, Scale,
 use super::limits::{limits, tamest_peak};
 use super::run::{config_listing, subtitle, title};
 use super::{Block, Report, ReportError, Section, Table, algorithm_line, counted, short_number};
-use crate::experiment::theory::{Competitor, ErrorRow, RatioRow, RiskRow, Settling, Theory};
+use crate::studies::theory::{Competitor, ErrorRow, RatioRow, RiskRow, Settling, Theory};
 
 /// A quotient this many times the tamest curve's peak has blown up.
 const CEILING: f64 = 1e4;

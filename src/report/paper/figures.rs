@@ -1,8 +1,8 @@
 //! One figure for each group of experiments, with a column for each data set.
 
-use crate::experiment::paper::{Paper, Part, Run};
-use crate::experiment::results::Results;
-use crate::experiment::sweep;
+use crate::studies::paper::{Paper, Part, Run};
+use crate::results::Results;
+use crate::sweep;
 use crate::report::chart::{Figure, Panel, Row};
 use crate::report::run::STRIP_HEIGHT;
 use crate::report::{Curves, Measure, short_number, sweep_figure};

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::{Block, Report, ReportError, Section, Table, short_number};
-use crate::experiment::paper::{Claim, Paper, RIVALS};
+use crate::studies::paper::{Claim, Paper, RIVALS};
 
 /// The heading of the reproduction's report.
 pub const PAPER_TITLE: &str = "Reproduction of the STRSAGA paper";

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use super::{Measure, algorithms, scorecard, uncertified};
-use crate::experiment::results::AlgorithmRecord;
-use crate::experiment::sweep::{self, Cell};
+use crate::results::AlgorithmRecord;
+use crate::sweep::{self, Cell};
 use crate::report::chart::{Axis, Dash, Figure, Line, Markers, Panel, Point, Scale, Style};
 use crate::report::{algorithm_line, counted, short_number};
 

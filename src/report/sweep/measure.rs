@@ -1,6 +1,6 @@
 //! What a sweep's figures show on their vertical axes.
 
-use crate::experiment::results::{Quartiles, Scorecard};
+use crate::results::{Quartiles, Scorecard};
 use crate::report::chart::{Axis, Panel, Point, Rule, Scale};
 use crate::report::floor::floor_and_scale;
 

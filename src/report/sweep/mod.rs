@@ -14,8 +14,8 @@ pub use measure::Measure;
 use super::run::config_listing;
 use super::scores::{median, suboptimality};
 use super::{Block, Report, ReportError, Section, Table, counted};
-use crate::experiment::results::{AlgorithmRecord, Scorecard};
-use crate::experiment::sweep;
+use crate::results::{AlgorithmRecord, Scorecard};
+use crate::sweep;
 
 /// Writes a sweep's figures and its `report.html` into `folder`, and returns their paths.
 pub fn draw_sweep(sweep: &sweep::Table, folder: &Path) -> Result<Vec<PathBuf>, ReportError> {

@@ -1,0 +1,99 @@
+//! What a run will need, estimated before it starts.
+
+use std::time::Duration;
+
+use super::pilot::{late_ticks, pilot_count};
+use crate::Objective;
+use crate::algorithm::Ability;
+use crate::config::plan::{Entrant, Plan};
+use crate::data::Description;
+use crate::model::Evaluator;
+use crate::results::CurveRow;
+
+/// About how many candidates a search tries for each setting.
+const CANDIDATES: f64 = 8.0;
+/// Rough times in nanoseconds: of a step and of one row's share of a pass, each as a constant and
+/// a part for each weight that the row has; and of one multiplication in eight lanes.
+const STEP: [f64; 2] = [10.0, 1.2];
+const PASS: [f64; 2] = [8.0, 1.0];
+const PRODUCT: f64 = 0.7;
+/// About how many passes, or sweeps, eight optima take.
+const SOLVER_PASSES: f64 = 20.0;
+
+/// The size of a run.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cost {
+    /// Gradient computations, with tuning, if every budget is spent and no restart is shared.
+    pub gradients: u64,
+    /// Peak memory, beyond the loaded rows.
+    pub bytes: u64,
+    /// The time of one core, with the optima and the measurements. It gives the order of magnitude.
+    pub time: Duration,
+}
+
+/// Estimates a run on `threads` threads.
+pub(super) fn cost(plan: &Plan, data: &Description, threads: usize) -> Cost {
+    let gradients = plan.entrants.iter().map(|entrant| gradients(plan, entrant, |ticks| ticks));
+    let time = Duration::try_from_secs_f64(nanoseconds(plan, data) / 1e9).unwrap_or(Duration::MAX);
+    Cost { gradients: gradients.sum::<f64>() as u64, bytes: bytes(plan, data, threads) as u64, time }
+}
+
+/// `restart` gives the ticks' worth of budget that a restart after so many ticks takes.
+fn gradients(plan: &Plan, entrant: &Entrant, restart: impl Fn(f64) -> f64) -> f64 {
+    let ticks = plan.problem.arrivals.ticks as f64;
+    let (repeat, pilot) = if entrant.method.kind().can(Ability::Restart) {
+        let pilot = late_ticks(ticks as usize).into_iter().map(|tick| restart(tick as f64 + 1.0));
+        (ticks * restart((ticks + 1.0) / 2.0), pilot.sum())
+    } else {
+        (ticks, ticks)
+    };
+    plan.budget as f64 * (plan.repeats as f64 * repeat.max(ticks) + pilot_runs(entrant) * pilot.max(ticks))
+}
+
+fn pilot_runs(entrant: &Entrant) -> f64 {
+    CANDIDATES * (entrant.tuned.len() * pilot_count(entrant.tuned.len(), false)) as f64
+}
+
+fn nanoseconds(plan: &Plan, data: &Description) -> f64 {
+    let (problem, arrivals) = (&plan.problem, &plan.problem.arrivals);
+    let (rank, repeats, ticks) = (problem.rank as f64, plan.repeats as f64, arrivals.ticks as f64);
+    let width = rank * data.nonzeros as f64 / data.rows as f64;
+    let rows = (arrivals.rate * ticks).min(problem.training_rows as f64);
+    // Only a tick that brings points has a new optimum and a new restart.
+    let busy = arrivals.largest_count().map_or(1.0, |most| arrivals.rate / most as f64).min(rows / ticks);
+    // Restarts share all that comes before the buffer runs dry.
+    let unshared = (1.0 - 2.0 * rows / ticks / plan.budget as f64).max(0.0);
+    let steps = plan.entrants.iter().map(|it| gradients(plan, it, |ticks| ticks * unshared * busy));
+
+    let pass = rows * (PASS[0] + PASS[1] * width);
+    let batches = |ticks: f64| (ticks / Evaluator::BATCH as f64).ceil() / 2.0;
+    let passes = plan.entrants.iter().map(|it| repeats * batches(ticks) + pilot_runs(it));
+    let solver_pass = match problem.objective {
+        Objective::Factorization => PRODUCT * rank * rank * (rows + data.features as f64 * rank / 6.0),
+        _ => pass,
+    };
+    let pilots = plan.entrants.iter().map(|it| pilot_count(it.tuned.len(), false)).max().unwrap_or(0);
+    steps.sum::<f64>() * (STEP[0] + STEP[1] * width)
+        + passes.sum::<f64>() * pass
+        + (repeats * batches(ticks * busy) + pilots as f64) * SOLVER_PASSES * solver_pass
+}
+
+fn bytes(plan: &Plan, data: &Description, threads: usize) -> f64 {
+    let (problem, rank) = (&plan.problem, plan.problem.rank as f64);
+    let rows = (data.rows + data.test_rows) as f64;
+    let entries = rows * (data.nonzeros as f64 / data.rows as f64 + 1.0);
+    // A task is a solver or an algorithm with its evaluator, and is sized by the larger.
+    let task = match problem.objective {
+        Objective::Factorization => 64.0 * rank * rank + (64.0 + 32.0 * rank) * rows,
+        _ => 200.0 * rows,
+    };
+    let stream = 24.0 * rows + if problem.scale_by_max_abs { 8.0 * entries } else { 0.0 };
+    let heavy_tail = problem.objective == Objective::Squared;
+    let pilots = plan.entrants.iter().map(|entrant| pilot_count(entrant.tuned.len(), heavy_tail));
+    let streams = pilots.fold(plan.repeats.min(threads), usize::max);
+    let tasks = threads.min(plan.repeats * (plan.entrants.len() + 1)) as f64;
+    let curve_rows = plan.repeats as f64 * (problem.arrivals.ticks * plan.entrants.len()) as f64;
+    streams as f64 * stream
+        + tasks * (200.0 * (data.features as f64 + 1.0) * rank + task)
+        + curve_rows * 3.0 * size_of::<CurveRow>() as f64
+}

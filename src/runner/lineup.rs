@@ -1,0 +1,121 @@
+//! From an entrant to a contender: its cost is measured, and its settings are tuned.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+
+use super::pilot::{Pilot, pilot_count};
+use super::search::{Rungs, Search};
+use super::{Contender, timing};
+use crate::algorithm::{Ability, Choice, Kind, Method, STEP_SIZE, Setting};
+use crate::config::plan::Entrant;
+use crate::results::{AlgorithmRecord, Candidate, geometric_mean};
+
+/// An entrant that is ready to run.
+#[derive(Clone, Debug)]
+pub(crate) struct Lineup {
+    pub contender: Contender,
+    pub record: AlgorithmRecord,
+    pub candidates: Vec<Candidate>,
+}
+
+/// The pilots of one problem, and ρ.
+pub(super) struct Tryout<'a> {
+    pub pilots: Vec<Pilot<'a>>,
+    pub heavy_tail: bool,
+    pub budget: u64,
+}
+
+impl Tryout<'_> {
+    /// c, which is 1 for plain SGD. It is measured where the search will start.
+    pub fn measure_cost(&self, entrant: &Entrant) -> f64 {
+        let sgd = Kind::named("sgd").expect("it is built in");
+        let unit = Entrant { tuned: sgd.settings()[..1].to_vec(), method: sgd.into(), window: None, ..entrant.clone() };
+        let [own, unit] = [entrant, &unit].map(|entrant| {
+            let (ladders, start) = self.ladders(entrant);
+            self.contender(entrant, 1.0, &ladders, &start)
+        });
+        let but_for_the_step = |it: &Contender| it.method.clone().with(STEP_SIZE, 1.0).ok();
+        if own.window.is_none() && but_for_the_step(&own) == but_for_the_step(&unit) {
+            return 1.0;
+        }
+        timing::relative_cost(&own, &unit, &self.pilots[0].stream)
+    }
+
+    pub fn line_up(&self, entrant: &Entrant, cost: Option<f64>) -> Lineup {
+        let (ladders, start) = self.ladders(entrant);
+        let contender = |rungs: &Rungs| self.contender(entrant, cost.unwrap_or(1.0), &ladders, rungs);
+        let pilots = &self.pilots[..pilot_count(ladders.len(), self.heavy_tail)];
+        let score = |rungs: &Rungs| {
+            let contender = contender(rungs);
+            let scores: Vec<f64> = pilots.par_iter().flat_map_iter(|pilot| pilot.scores(&contender)).collect();
+            // Without a row to score, all candidates are alike.
+            if scores.is_empty() { f64::MAX } else { geometric_mean(&scores).min(f64::INFINITY) }
+        };
+        let heights: Vec<usize> = ladders.iter().map(Vec::len).collect();
+        let Search { best, tried, .. } = Search::run(&heights, start, &score);
+        let settings = |rungs: &Rungs| -> BTreeMap<_, _> { choices(entrant, &ladders, rungs).map(|(name, it)| (name.to_owned(), it)).collect() };
+        let candidate = |(rungs, &score): (&Rungs, &f64)| Candidate {
+            algorithm: entrant.label.clone(),
+            settings: settings(rungs),
+            score,
+            chosen: *rungs == best,
+        };
+        let (contender, mut chosen) = (contender(&best), settings(&best));
+        let record = AlgorithmRecord {
+            tuned: chosen.remove(STEP_SIZE).is_some(),
+            chosen,
+            cost,
+            ..record(entrant, &contender.method)
+        };
+        Lineup { contender, record, candidates: tried.iter().map(candidate).collect() }
+    }
+
+    /// The values of each tuned setting, and the rungs to start from.
+    fn ladders(&self, entrant: &Entrant) -> (Vec<Vec<Choice>>, Rungs) {
+        let ladder = |setting: &Setting| {
+            let mut values = setting.ladder();
+            let start = setting.usual.clone().unwrap_or_else(|| {
+                let (guess, limit) = self.pilots[0].step_size_and_limit();
+                values.retain(|value| value.number().is_some_and(|it| it <= limit));
+                guess.into()
+            });
+            let is_past = |value: &Choice| value.number().zip(start.number()).is_some_and(|(it, start)| it > start);
+            let below = || values.iter().rposition(|value| !is_past(value)).unwrap_or(0);
+            let rung = values.iter().position(|value| *value == start).unwrap_or_else(below);
+            (values, rung)
+        };
+        entrant.tuned.iter().map(ladder).unzip()
+    }
+
+    fn contender(&self, entrant: &Entrant, cost: f64, ladders: &[Vec<Choice>], rungs: &Rungs) -> Contender {
+        let set = |method: Method, (name, value)| method.with(name, value).expect("a ladder has allowed values");
+        let method = choices(entrant, ladders, rungs).fold(entrant.method.clone(), set);
+        Contender { method, window: entrant.window, budget: self.budget, cost }
+    }
+}
+
+fn choices<'a>(
+    entrant: &'a Entrant,
+    ladders: &'a [Vec<Choice>],
+    rungs: &'a Rungs,
+) -> impl Iterator<Item = (&'static str, Choice)> + 'a {
+    let values = ladders.iter().zip(rungs).map(|(ladder, &rung)| ladder[rung].clone());
+    entrant.tuned.iter().map(Setting::name).zip(values)
+}
+
+fn record(entrant: &Entrant, method: &Method) -> AlgorithmRecord {
+    let (kind, label) = (method.kind(), &entrant.label);
+    let own_title = || match label == kind.name() {
+        true => kind.title().into(),
+        false => format!("{} ({label})", kind.title()),
+    };
+    AlgorithmRecord {
+        label: label.clone(),
+        kind: Some(kind.name().into()),
+        title: entrant.title.clone().or_else(|| (!kind.is_built_in()).then(own_title)),
+        step_size: method.settings().get(STEP_SIZE).and_then(Choice::number),
+        grows_sample: Some(kind.can(Ability::GrowSample)),
+        ..AlgorithmRecord::default()
+    }
+}

@@ -1,0 +1,167 @@
+//! Drives one algorithm along one stream, and measures it.
+
+use std::time::{Duration, Instant};
+
+use ndarray::Array2;
+use rayon::prelude::*;
+
+use super::Stream;
+use crate::algorithm::{Ability, Algorithm, Method};
+use crate::model::{AnyModel, Evaluator, Measurement, Scores};
+
+/// A risk this many times the worst loss of the starting model counts as divergence.
+const BLOW_UP: f64 = 1e3;
+
+/// An algorithm with all its settings, and its share of the budget.
+#[derive(Clone, Debug)]
+pub(crate) struct Contender {
+    pub method: Method,
+    pub window: Option<usize>,
+    /// ρ.
+    pub budget: u64,
+    /// c: the units of the budget that one of its gradients takes.
+    pub cost: f64,
+}
+
+impl Contender {
+    pub fn restarts(&self) -> bool {
+        self.method.kind().can(Ability::Restart)
+    }
+
+    pub fn start(&self, stream: &Stream) -> Box<dyn Algorithm> {
+        let started = match self.window {
+            Some(rows) => self.method.start_with_window(stream.model, stream.seed, rows),
+            None => self.method.start(stream.model, stream.seed),
+        };
+        started.expect("the config has checked the method")
+    }
+
+    /// Its gradients in the ticks after the first `elapsed`, up to the first `until`. What is left
+    /// of a costly one at the end of a tick carries over.
+    pub fn allowance(&self, elapsed: usize, until: usize) -> u64 {
+        let total = |ticks: usize| match self.budget * ticks as u64 {
+            units if self.cost == 1.0 => units,
+            units => (units as f64 / self.cost) as u64,
+        };
+        total(until) - total(elapsed)
+    }
+}
+
+/// What is measured at a tick.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Scope {
+    /// The risk, and the scores on any test rows.
+    Risk,
+    /// The scores on the rows of the following tick.
+    Ahead,
+    All,
+}
+
+/// An algorithm at the end of one tick.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Point {
+    pub sample_size: usize,
+    pub gradients: u64,
+    /// None before any point has arrived, and from divergence on.
+    pub measurement: Option<Measurement>,
+    /// Its scores on the rows of the following tick, unless it has yet to see a point.
+    pub ahead: Scores,
+    pub diverged: bool,
+    /// The time of its steps since the point before.
+    pub time: Duration,
+}
+
+/// One algorithm on one stream.
+pub(crate) struct Trial<'a> {
+    pub stream: &'a Stream<'a>,
+    pub contender: &'a Contender,
+    pub scope: Scope,
+}
+
+impl Trial<'_> {
+    /// The algorithm at each of `ticks`, which rise and count from 0.
+    /// `progress` hears of each group of ticks as it is done.
+    pub fn trace(&self, ticks: &[usize], progress: &(dyn Fn(usize) + Sync)) -> Vec<Point> {
+        let threads = rayon::current_num_threads();
+        let parts = if self.contender.restarts() && threads > 1 { 3 * threads } else { 1 };
+        let part_size = ticks.len().div_ceil(parts).next_multiple_of(Evaluator::BATCH).max(1);
+        // Late restarts are the longest, so they start first.
+        let parts = ticks.par_rchunks(part_size).with_max_len(1);
+        let parts: Vec<_> = parts.map(|part| self.follow(part, progress)).collect();
+        let mut points: Vec<Point> = parts.into_iter().rev().flatten().collect();
+
+        let limit = BLOW_UP * worst_initial_loss(self.stream);
+        let sound = |point: &&mut Point| {
+            let fits = |it: Measurement| it.risk <= limit && it.test.loss.is_none_or(f64::is_finite);
+            point.measurement.is_none_or(fits) && point.ahead.loss.is_none_or(f64::is_finite)
+        };
+        for point in points.iter_mut().skip_while(sound) {
+            (point.measurement, point.ahead, point.diverged) = (None, Scores::default(), true);
+        }
+        points
+    }
+
+    fn follow(&self, ticks: &[usize], progress: &(dyn Fn(usize) + Sync)) -> Vec<Point> {
+        let Self { stream, contender, .. } = *self;
+        let (rows, mut algorithm) = (stream.training(), contender.start(stream));
+        let mut evaluator = Evaluator::new(stream.model, rows, stream.test());
+        let mut models = Array2::zeros((Evaluator::BATCH, stream.model.dimension(rows.features())));
+        let mut points = Vec::with_capacity(ticks.len());
+        let mut elapsed = 0;
+        for group in ticks.chunks(Evaluator::BATCH) {
+            let mut measured = Vec::new();
+            for &tick in group {
+                let started = Instant::now();
+                while elapsed <= tick {
+                    let until = if contender.restarts() { tick + 1 } else { elapsed + 1 };
+                    let budget = contender.allowance(std::mem::replace(&mut elapsed, until), until);
+                    algorithm.advance(rows.slice(0..stream.arrived[until - 1]), budget);
+                }
+                let (sample_size, gradients) = (algorithm.sample_size(), algorithm.gradients());
+                points.push(Point { sample_size, gradients, time: started.elapsed(), ..Point::default() });
+                if stream.arrived[tick] > 0 {
+                    let model = models.row_mut(measured.len()).into_slice().expect("row-major");
+                    algorithm.write_weights(model);
+                    measured.push(tick);
+                }
+            }
+            if !measured.is_empty() {
+                let first = points.len() - measured.len();
+                self.measure(&mut evaluator, &models, &measured, &mut points[first..]);
+            }
+            progress(group.len());
+        }
+        points
+    }
+
+    fn measure(&self, evaluator: &mut Evaluator, models: &Array2<f64>, ticks: &[usize], points: &mut [Point]) {
+        let arrived = |later: usize| -> Vec<usize> {
+            let arrived = &self.stream.arrived;
+            ticks.iter().map(|&tick| arrived[(tick + later).min(arrived.len() - 1)]).collect()
+        };
+        if self.scope == Scope::Ahead {
+            evaluator.load(models.view(), &arrived(0));
+        } else {
+            for (point, it) in points.iter_mut().zip(evaluator.measure(models.view(), &arrived(0))) {
+                point.measurement = Some(it);
+            }
+        }
+        if self.scope != Scope::Risk {
+            for (point, scores) in points.iter_mut().zip(evaluator.score_next(&arrived(1))) {
+                point.ahead = scores;
+            }
+        }
+    }
+}
+
+/// A bound on any training row's loss under the starting model, and at least 1.
+fn worst_initial_loss(stream: &Stream) -> f64 {
+    let label = stream.training().iter().map(|row| row.label().abs()).fold(0.0, f64::max);
+    let loss = match stream.model {
+        AnyModel::Linear(model) => model.loss.value(0.0, label),
+        AnyModel::Factorization(model) => {
+            (label + model.rank as f64).powi(2) / 2.0 + model.l2 * model.rank as f64
+        }
+    };
+    loss.max(1.0)
+}
