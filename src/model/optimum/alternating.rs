@@ -6,11 +6,18 @@ use ndarray::Array2;
 use super::cholesky;
 use crate::data::RowsView;
 use crate::model::evaluation::risk;
-use crate::model::kernel::{Batch, Lanes, vectorized};
+use crate::model::kernel::{Batch, Lanes, inner, vectorized};
 use crate::model::{Factorization, Model};
 
 /// Ratings on a usual scale need a few dozen. With a penalty too weak for them there is no end.
 const MAX_SWEEPS: usize = 200;
+
+/// Each side goes this multiple of the way to its best factors, because the other side will follow.
+/// Any multiple under 2 lowers the risk.
+const OVERSHOOT: f64 = 1.6;
+
+/// This many ratings share one pass over the normal equations.
+const GROUP: usize = 4;
 
 /// A rating, as its user or its item sees it.
 #[derive(Clone, Copy)]
@@ -20,6 +27,7 @@ struct Rating {
     /// The item's column for a user, and the user's for an item.
     partner: u32,
     value: f64,
+    weight: f64,
 }
 
 pub struct AlternatingLeastSquares<'a> {
@@ -28,8 +36,8 @@ pub struct AlternatingLeastSquares<'a> {
     tolerance: f64,
     /// Each column's ratings in the order of their arrival: first for users, then for items.
     sides: [Vec<Vec<Rating>>; 2],
-    /// A row of factors for each column.
-    factors: Array2<Batch>,
+    /// A row of factors for each column; none before the first solution.
+    factors: Option<Array2<Batch>>,
 }
 
 impl<'a> AlternatingLeastSquares<'a> {
@@ -42,74 +50,144 @@ impl<'a> AlternatingLeastSquares<'a> {
                     index: index as u32,
                     partner,
                     value: row.label(),
+                    weight: row.weight(),
                 });
             }
             ratings
         });
-        let start = |(column, k)| Batch::splat(model.initial_weight(column * model.rank + k));
-        let factors = Array2::from_shape_fn((rows.features(), model.rank), start);
-        Self { model, rows, tolerance, sides, factors }
+        Self { model, rows, tolerance, sides, factors: None }
     }
 
-    /// Sweeps until no lane's risk falls by more than the tolerance, which is relative for a risk
-    /// above 1. Returns the risks.
+    /// Sweeps until no lane's risk falls by more than the tolerance's share of it. Returns the risks.
     pub fn solve(&mut self, lengths: Batch) -> Batch {
         let Self { model, rows, tolerance, .. } = *self;
-        let factors = self.factors.as_slice_mut().expect("row-major");
+        let first = || start(model, rows.slice(0..lengths.last() as usize));
+        let factors = self.factors.get_or_insert_with(first).as_slice_mut().expect("row-major");
         super::spread_last_lane(factors);
-        let mut reached = Batch::splat(f64::INFINITY);
-        for _ in 0..MAX_SWEEPS {
-            for side in &self.sides {
-                fit_side(model, side, lengths, factors);
-            }
-            let before = std::mem::replace(&mut reached, risk(model, rows, lengths, factors));
-            let fall = (before - reached) / reached.map(|risk| risk.max(1.0));
-            if !(0..Batch::COUNT).any(|lane| fall.lane(lane) > tolerance) {
-                break;
+        // The first sweep starts far from its answer, and new columns start at random.
+        let sweep = |stride: f64, factors: &mut [Batch]| {
+            let [users, items] = &self.sides;
+            fit_side(model, users, lengths, stride, factors)
+                + fit_side(model, items, lengths, stride, factors)
+        };
+        sweep(1.0, factors);
+        let totals = lengths.map(|length| rows.slice(0..length as usize).total_weight());
+        // An old risk is too high, so it can only raise the question of stopping.
+        let mut known = Batch::splat(f64::INFINITY);
+        for _ in 1..MAX_SWEEPS {
+            let fall = sweep(OVERSHOOT, factors) / totals;
+            if fall.all_within(known * tolerance) {
+                known = risk(model, rows, lengths, factors);
+                if fall.all_within(known * tolerance) {
+                    return known;
+                }
             }
         }
-        reached
+        risk(model, rows, lengths, factors)
     }
 }
 
-/// Gives each user (or each item) its best factors, with those of the other side held fixed.
-fn fit_side(model: Factorization, side: &[Vec<Rating>], lengths: Batch, factors: &mut [Batch]) {
+/// The model's starting factors, in units that suit the ratings. Sweeps are slow to even out factors
+/// that are large on one side and small on the other.
+fn start(model: Factorization, rows: RowsView) -> Array2<Batch> {
+    let sizes: f64 = rows.iter().map(|row| row.weight() * row.label().abs()).sum();
+    // Unscaled, they predict rank/4 on average. Factors of zero would never move.
+    let ratio = sizes / rows.total_weight() / (model.rank as f64 / 4.0);
+    let unit = if ratio > 0.0 { ratio.sqrt() } else { 1.0 };
+    let factor = |(column, k)| Batch::splat(unit * model.initial_weight(column * model.rank + k));
+    Array2::from_shape_fn((rows.features(), model.rank), factor)
+}
+
+/// Moves each user (or each item) `stride` times the way to its best factors, with those of the
+/// other side held fixed. Returns the fall in the weighted sum of the ratings' terms.
+fn fit_side(
+    model: Factorization,
+    side: &[Vec<Rating>],
+    lengths: Batch,
+    stride: f64,
+    factors: &mut [Batch],
+) -> Batch {
     let Factorization { rank, l2, .. } = model;
     let (zero, one) = (Batch::splat(0.0), Batch::splat(1.0));
-    let (mut normal, mut solution) = (vec![zero; rank * rank], vec![zero; rank]);
+    let mut normal = vec![zero; rank * rank];
+    let [mut pull, mut step] = [(); 2].map(|()| vec![zero; rank]);
     vectorized(
         #[inline(always)]
         || {
+            let mut fall = zero;
             for (column, ratings) in side.iter().enumerate() {
                 let arrived = ratings.partition_point(|it| f64::from(it.index) < lengths.last());
                 if arrived == 0 {
                     continue;
                 }
                 normal.fill(zero);
-                solution.fill(zero);
+                pull.fill(zero);
                 let mut count = zero;
-                for rating in &ratings[..arrived] {
-                    let present = Batch::splat(rating.index.into()).if_below(lengths, one, zero);
-                    let partner = &factors[rating.partner as usize * rank..][..rank];
-                    count = count + present;
-                    for (i, line) in normal.chunks_exact_mut(rank).enumerate() {
-                        let factor = partner[i] * present;
-                        solution[i] = solution[i] + factor * rating.value;
-                        for (entry, &other) in line[..=i].iter_mut().zip(partner) {
-                            *entry = *entry + factor * other;
-                        }
+                let (groups, rest) = ratings[..arrived].as_chunks::<GROUP>();
+                for group in groups {
+                    count = count + add_ratings(group, lengths, factors, &mut normal, &mut pull);
+                }
+                for &rating in rest {
+                    count =
+                        count + add_ratings(&[rating], lengths, factors, &mut normal, &mut pull);
+                }
+                let own = &mut factors[column * rank..][..rank];
+                // This turns the right-hand side into the negative gradient.
+                for (i, line) in normal.chunks_exact_mut(rank).enumerate() {
+                    line[i] = line[i] + count * l2;
+                    pull[i] = pull[i] - inner(&line[..=i], own);
+                    for (pull, &entry) in pull[..i].iter_mut().zip(&*line) {
+                        *pull = *pull - entry * own[i];
                     }
-                }
-                for entry in normal.iter_mut().step_by(rank + 1) {
                     // The nudge keeps the system solvable when the ratings dwarf the penalty.
-                    *entry = *entry * (1.0 + 1e-11) + count.if_below(one, one, count) * l2;
+                    line[i] = zero.if_below(count, line[i] * (1.0 + 1e-11), one);
                 }
+                step.copy_from_slice(&pull);
                 cholesky::factor(&mut normal, rank);
-                cholesky::solve::<Batch, Batch>(&normal, &mut solution);
-                for (factor, &best) in factors[column * rank..].iter_mut().zip(&solution) {
-                    *factor = count.if_below(one, *factor, best);
+                cholesky::solve::<Batch, Batch>(&normal, &mut step);
+                fall = fall + inner(&pull, &step);
+                for (factor, &step) in own.iter_mut().zip(&step) {
+                    *factor = *factor + step * stride;
                 }
             }
+            fall * (stride * (1.0 - stride / 2.0))
         },
-    );
+    )
+}
+
+/// Adds ratings to the lower triangle and the right-hand side of their column's normal equations.
+/// Returns their weight in each lane.
+#[inline(always)]
+fn add_ratings<const N: usize>(
+    ratings: &[Rating; N],
+    lengths: Batch,
+    factors: &[Batch],
+    normal: &mut [Batch],
+    right: &mut [Batch],
+) -> Batch {
+    let (rank, zero) = (right.len(), Batch::splat(0.0));
+    let (mut weights, mut partners, mut total) = ([zero; N], [&factors[..rank]; N], zero);
+    for (k, rating) in ratings.iter().enumerate() {
+        let weight = Batch::splat(rating.weight);
+        weights[k] = Batch::splat(rating.index.into()).if_below(lengths, weight, zero);
+        partners[k] = &factors[rating.partner as usize * rank..][..rank];
+        total = total + weights[k];
+    }
+    for i in 0..rank {
+        let (line, mut scaled) = (&mut normal[i * rank..][..rank], weights);
+        let mut sum = right[i];
+        for k in 0..N {
+            scaled[k] = scaled[k] * partners[k][i];
+            sum = sum + scaled[k] * ratings[k].value;
+        }
+        right[i] = sum;
+        for j in 0..i + 1 {
+            let mut sum = line[j];
+            for k in 0..N {
+                sum = sum + scaled[k] * partners[k][j];
+            }
+            line[j] = sum;
+        }
+    }
+    total
 }

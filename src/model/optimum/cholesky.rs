@@ -2,7 +2,7 @@
 
 use std::ops::Mul;
 
-use crate::model::kernel::{Lanes, inner};
+use crate::model::kernel::{Batch, Lanes, inner};
 
 /// Replaces the lower triangle of a row-major matrix by L, with its diagonal inverted.
 ///
@@ -13,11 +13,25 @@ pub fn factor<V: Lanes>(matrix: &mut [V], size: usize) {
         let (above, rest) = matrix.split_at_mut(i * size);
         let row = &mut rest[..=i];
         for (j, earlier) in above.chunks_exact(size).enumerate() {
-            row[j] = (row[j] - inner(&row[..j], &earlier[..j])) * earlier[j];
+            row[j] = (row[j] - product(&row[..j], &earlier[..j])) * earlier[j];
         }
-        let (pivot, least) = (row[i] - inner(&row[..i], &row[..i]), row[i] * 1e-13);
+        let (pivot, least) = (row[i] - product(&row[..i], &row[..i]), row[i] * 1e-13);
         row[i] = V::splat(1.0) / least.if_below(pivot, pivot, least).map(f64::sqrt);
     }
+}
+
+/// aᵀb. A single matrix leaves the lanes free, so they take eight terms at a time.
+#[inline(always)]
+fn product<V: Lanes>(a: &[V], b: &[V]) -> V {
+    if V::COUNT > 1 {
+        return inner(a, b);
+    }
+    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
+    let mut sums = Batch::splat(0.0);
+    for (a, b) in a.iter().zip(b) {
+        sums = sums + Batch::from_fn(|lane| a[lane].last() * b[lane].last());
+    }
+    inner(a_rest, b_rest) + sums.total()
 }
 
 /// Replaces `vector` by (LLᵀ)⁻¹·`vector`. The factor may be one for all lanes.

@@ -1,15 +1,16 @@
 //! Dual coordinate ascent. Its certificate is the duality gap.
 //!
-//! Row i has a dual variable α_i = loss′(t_i), and w = −Σ α_i·x_i / μn. At the optimum each
+//! Row i has a dual variable α_i = loss′(t_i), and w = −mean(α_i·x_i) / μ. At the optimum each
 //! anchor t_i equals the prediction x_iᵀw.
 
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::spread_last_lane;
+use super::certificate::Certificate;
+use super::prefixes::Prefixes;
 use crate::data::{Row, RowsView};
 use crate::model::Linear;
-use crate::model::kernel::{self, Lanes, Prefetched, inner, vectorized};
+use crate::model::kernel::{self, Lanes, Prefetched, combine, vectorized};
 use crate::model::loss::{Loss, LossSum};
 use crate::random::Seed;
 
@@ -27,13 +28,14 @@ struct Dual<V> {
 }
 
 pub struct DualAscent<'a, V> {
-    model: Linear,
-    rows: RowsView<'a>,
+    prefixes: Prefixes<'a, V>,
     tolerance: f64,
     rng: ChaCha8Rng,
     duals: Vec<Dual<V>>,
-    /// Kept as −Σ α_i·x_i / μn.
+    /// Kept as −mean(α_i·x_i) / μ.
     pub weights: Vec<V>,
+    /// μ times the amount by which rounding has moved the weights from that.
+    residual: Vec<V>,
 }
 
 impl<'a, V: Lanes> DualAscent<'a, V> {
@@ -42,54 +44,61 @@ impl<'a, V: Lanes> DualAscent<'a, V> {
         let weights = vec![V::splat(0.0); rows.features()];
         // Growing an over-aligned list copies it, whereas untouched room costs nothing.
         let duals = Vec::with_capacity(rows.len());
-        Self { model, rows, tolerance, rng, duals, weights }
+        let (prefixes, residual) = (Prefixes::new(model, rows), weights.clone());
+        Self { prefixes, tolerance, rng, duals, weights, residual }
     }
 
-    /// The risk and its certificate on each lane's prefix, or `None` if they are slow to come.
-    pub fn solve(&mut self, lengths: V) -> Option<(V, V)> {
+    /// A certificate for each lane's prefix, or `None` if it is slow to come.
+    pub fn solve(&mut self, lengths: V) -> Option<Certificate<V>> {
         let (known, length) = (self.duals.len(), lengths.last() as usize);
         self.extend(lengths);
         let mut order: Vec<u32> = (0..length as u32).collect();
-        self.visit(lengths, &mut order[known..], true);
+        self.visit(&mut order[known..], true);
+        // No optimum's scale is larger. The first certificate brings the true goal.
+        let mut room = self.prefixes.scale(self.prefixes.risk_at_zero) * self.tolerance;
         let mut milestone = f64::INFINITY;
         loop {
-            let mut estimate = f64::NAN;
+            let mut largest = f64::NAN;
             for _ in 0..PATIENCE {
-                estimate = self.epoch(lengths, &mut order);
+                let estimate = self.epoch(&mut order);
                 // The estimate dates from the middle of the epoch, and the gap has shrunk since.
-                if estimate <= 5.0 * self.tolerance {
-                    let (risk, gap) = self.certify(lengths);
-                    if gap.all_within(V::splat(self.tolerance)) {
-                        return Some((risk, gap));
+                if estimate.all_within(room * 5.0) {
+                    let certificate = self.certify();
+                    if certificate.unfinished(self.tolerance).is_none() {
+                        return Some(certificate);
                     }
+                    room = certificate.room(self.tolerance);
                 }
+                largest = (0..V::COUNT).map(|lane| estimate.lane(lane)).fold(0.0, f64::max);
                 if milestone == f64::INFINITY {
-                    milestone = estimate;
+                    milestone = largest;
                 }
             }
-            milestone = (estimate < milestone / 10.0).then_some(estimate)?;
+            milestone = (largest < milestone / 10.0).then_some(largest)?;
         }
     }
 
     /// Visits every row, and then again the few that hold most of the gap. Those tend to be near
-    /// duplicates that undo each other's steps. Returns an estimate of the largest lane's gap.
-    fn epoch(&mut self, lengths: V, order: &mut [u32]) -> f64 {
-        let estimate = self.visit(lengths, order, false);
+    /// duplicates that undo each other's steps. Returns an estimate of the gap.
+    fn epoch(&mut self, order: &mut [u32]) -> V {
+        let estimate = self.visit(order, false);
         let threshold = 3.0 * estimate.total() / order.len() as f64;
         let stands_out = |&index: &u32| self.duals[index as usize].gap > threshold;
         let mut worst: Vec<u32> = (0..order.len() as u32).filter(stands_out).collect();
         for _ in 0..3 {
-            self.visit(lengths, &mut worst, false);
+            self.visit(&mut worst, false);
         }
-        (0..V::COUNT).map(|lane| estimate.lane(lane)).fold(0.0, f64::max)
+        estimate
     }
 
     /// Carries the longest solved prefix over to the new ones.
     fn extend(&mut self, lengths: V) {
         let (known, length, zero) = (self.duals.len(), lengths.last() as usize, V::splat(0.0));
-        spread_last_lane(&mut self.weights);
+        let known_total = self.prefixes.totals.last();
+        self.prefixes.grow(lengths);
+        let dilution = V::splat(known_total) / self.prefixes.totals;
         for weight in &mut self.weights {
-            *weight = *weight * (V::splat(known as f64) / lengths);
+            *weight = dilution * weight.last();
         }
         for dual in &mut self.duals {
             (dual.anchor, dual.slope) = (V::splat(dual.anchor.last()), V::splat(dual.slope.last()));
@@ -100,25 +109,26 @@ impl<'a, V: Lanes> DualAscent<'a, V> {
             squared_norm: row.squared_norm(),
             gap: 0.0,
         };
-        self.duals.extend(self.rows.visit(known..length).map(unvisited));
+        self.duals.extend(self.prefixes.rows.visit(known..length).map(unvisited));
     }
 
     /// Improves the listed rows' dual variables, in a random order, by Newton steps on t = xᵀw.
     /// Returns an estimate of their part of the gap, from the mismatches that it met.
-    fn visit(&mut self, lengths: V, order: &mut [u32], first_visit: bool) -> V {
-        let Self { model: Linear { loss, l2 }, rows, .. } = *self;
+    fn visit(&mut self, order: &mut [u32], first_visit: bool) -> V {
+        let Prefixes { model: Linear { loss, l2 }, rows, lengths, totals, .. } = self.prefixes;
         let (weights, duals) = (&mut self.weights[..], &mut self.duals[..]);
         order.shuffle(&mut self.rng);
         let picks = order.iter().map(|&index| (index as usize, ()));
         vectorized(
             #[inline(always)]
             || {
-                let (zero, reach) = (V::splat(0.0), V::splat(1.0 / l2) / lengths);
+                let (zero, reach) = (V::splat(0.0), V::splat(1.0 / l2) / totals);
                 let mut estimate = zero;
                 for (index, row, ()) in
                     Prefetched::with_table(rows, picks, duals, 1).with_weights(weights)
                 {
-                    let reach = V::splat(index as f64).if_below(lengths, reach, zero);
+                    let reach =
+                        V::splat(index as f64).if_below(lengths, reach * row.weight(), zero);
                     let old = duals[index];
                     let stiffness = reach * old.squared_norm;
                     let Dual { mut anchor, mut slope, .. } = old;
@@ -144,27 +154,34 @@ impl<'a, V: Lanes> DualAscent<'a, V> {
         )
     }
 
-    /// The risk, and the duality gap: the mean height of each loss above its tangent at t.
-    fn certify(&self, lengths: V) -> (V, V) {
-        let Self { model: Linear { loss, l2 }, rows, .. } = *self;
-        let (weights, duals) = (&self.weights[..], &self.duals[..]);
-        vectorized(
+    /// Certifies with the tangents at the anchors.
+    fn certify(&mut self) -> Certificate<V> {
+        let prefixes = &self.prefixes;
+        let Prefixes { model: Linear { loss, l2 }, rows, totals, .. } = *prefixes;
+        let (weights, duals, residual) =
+            (&self.weights[..], &self.duals[..], &mut self.residual[..]);
+        let (at, height) = vectorized(
             #[inline(always)]
             || {
+                residual.fill(V::splat(0.0));
                 let (mut losses, mut tangents) = (LossSum::new(), LossSum::new());
                 for (index, row) in rows.visit(0..duals.len()).with_weights(weights) {
                     let (prediction, anchor) = (kernel::dot(row, weights), duals[index].anchor);
-                    losses.add(loss.expand(prediction, row.label()).within(index, lengths));
+                    losses.add(prefixes.weigh(index, row, loss.expand(prediction, row.label())));
                     let mut tangent = loss.expand(anchor, row.label());
                     tangent.summand = tangent.summand + tangent.slope * (prediction - anchor);
-                    tangents.add(tangent.within(index, lengths));
+                    let tangent = prefixes.weigh(index, row, tangent);
+                    tangents.add(tangent);
+                    kernel::add(row, tangent.slope, residual);
                 }
-                let mean = losses.total() / lengths;
-                // The gap is a difference of sums, so it cannot vouch for their last digits.
-                let gap = (mean - tangents.total() / lengths).map(f64::abs) + mean * f64::EPSILON;
-                (mean + inner(weights, weights) * (l2 / 2.0), gap)
+                combine(V::splat(1.0) / totals, residual, V::splat(l2), weights);
+                let height = (losses.total() - tangents.total()).map(f64::abs) / totals;
+                (prefixes.evaluation(losses.total(), weights), height)
             },
-        )
+        );
+        let mut certificate = Certificate::new(prefixes, at);
+        certificate.tighten(prefixes, height, &self.residual, prefixes.sum_roundoff());
+        certificate
     }
 }
 

@@ -5,11 +5,14 @@
 //! the prefixes before.
 
 mod alternating;
+mod certificate;
 mod cholesky;
 mod convex;
 mod dual;
+mod exact;
 mod newton;
 mod preconditioner;
+mod prefixes;
 
 use ndarray::Array1;
 use rayon::prelude::*;
@@ -18,6 +21,7 @@ use super::kernel::{Batch, Lanes};
 use super::{AnyModel, Linear};
 use crate::data::RowsView;
 use alternating::AlternatingLeastSquares;
+use certificate::Certificate;
 use convex::ConvexSolver;
 
 /// The lowest risk found on one prefix.
@@ -25,42 +29,76 @@ use convex::ConvexSolver;
 pub struct Optimum {
     /// The risk of the solver's model.
     pub risk: f64,
-    /// A proven bound on how far that lies above the minimum; none for factorization.
+    /// A proven bound on its distance from the minimum, rounding included; none for factorization.
+    /// A model near the minimum is never measured further than this under `risk`.
     pub gap: Option<f64>,
+    /// What a tolerance is a share of.
+    scale: f64,
 }
 
 impl Optimum {
-    /// Whether the risk is proved to be within `tolerance` of the minimum.
+    /// The error in the risk that `tolerance` allows.
+    ///
+    /// For the logistic loss that is the tolerance itself. For the squared loss the tolerance is a
+    /// share of the risk or of the targets' variance, whichever is larger, and for factorization a
+    /// share of the risk.
+    pub fn accuracy(self, tolerance: f64) -> f64 {
+        tolerance * self.scale
+    }
+
+    /// Whether the risk is proved to be within [`Optimum::accuracy`] of the minimum.
     pub fn is_certified(self, tolerance: f64) -> bool {
-        self.gap.is_some_and(|gap| gap <= tolerance)
+        self.gap.is_some_and(|gap| gap.is_finite() && gap <= self.accuracy(tolerance))
+    }
+
+    fn certified<V: Lanes>(certificate: Certificate<V>, lane: usize) -> Self {
+        let (risk, scale) = (certificate.at.risk.lane(lane), certificate.scale.lane(lane));
+        // Features that are not finite leave nothing to prove.
+        let gap = if risk.is_finite() { certificate.gap().lane(lane) } else { f64::INFINITY };
+        Self { risk, gap: Some(gap), scale }
     }
 }
 
-/// Minimises a linear model's objective on all the rows, of which there is at least one.
+/// Minimises a linear model's objective on all the rows.
+///
+/// # Panics
+/// If there are no rows, if `l2` or a row's weight is not positive, if a label is not finite, or
+/// if the loss is logistic and a label is neither −1 nor 1.
 pub fn minimize(model: Linear, rows: RowsView, tolerance: f64) -> (Array1<f64>, Optimum) {
+    assert!(!rows.is_empty(), "the optimum needs at least one row");
+    convex::check(model, rows);
     let mut solver = ConvexSolver::new(model, rows, tolerance);
-    let (risk, gap) = solver.solve(rows.len() as f64);
-    (solver.into_weights().into(), Optimum { risk, gap: Some(gap) })
+    let optimum = Optimum::certified(solver.solve(rows.len() as f64), 0);
+    (solver.into_weights().into(), optimum)
 }
 
-/// The optimum on the first `lengths[k]` rows, for each k. The lengths are positive and rising.
+/// The optimum on the first `lengths[k]` rows, for each k.
+///
+/// # Panics
+/// If the lengths are not positive, in rising order and within the rows, or if a linear model
+/// would make [`minimize`] panic.
 pub fn prefix_optima(
     model: AnyModel,
     rows: RowsView,
     lengths: &[usize],
     tolerance: f64,
 ) -> Vec<Optimum> {
+    assert!(
+        lengths.is_sorted() && lengths.iter().all(|length| (1..=rows.len()).contains(length)),
+        "prefix lengths must rise, and lie between 1 and the number of rows"
+    );
     let batches: Vec<&[usize]> = lengths.rchunks(Batch::COUNT).rev().collect();
     match model {
         AnyModel::Linear(model) => {
+            convex::check(model, rows);
             // Chains of warm starts run in parallel. They are cut without regard to the number
             // of threads, which therefore cannot change a digit.
             let chains = batches.par_rchunks(batches.len().div_ceil(8).max(3)).with_max_len(1);
             let solve_chain = |chain: &[&[usize]]| {
                 let mut solver = ConvexSolver::new(model, rows, tolerance);
                 solve_batches(chain, |lengths| {
-                    let (risk, gap) = solver.solve(lengths);
-                    (risk, Some(gap))
+                    let certificate = solver.solve(lengths);
+                    std::array::from_fn(|lane| Optimum::certified(certificate, lane))
                 })
             };
             // The longest prefixes start first, so that no thread is left alone with them.
@@ -68,20 +106,20 @@ pub fn prefix_optima(
         }
         AnyModel::Factorization(model) => {
             let mut solver = AlternatingLeastSquares::new(model, rows, tolerance);
-            solve_batches(&batches, |lengths| (solver.solve(lengths), None))
+            solve_batches(&batches, |lengths| {
+                solver.solve(lengths).0.map(|risk| Optimum { risk, gap: None, scale: risk })
+            })
         }
     }
 }
 
 fn solve_batches(
     batches: &[&[usize]],
-    mut solve: impl FnMut(Batch) -> (Batch, Option<Batch>),
+    mut solve: impl FnMut(Batch) -> [Optimum; Batch::COUNT],
 ) -> Vec<Optimum> {
     let solve_batch = |batch: &&[usize]| {
-        let (risk, gap) = solve(Batch::from_fn(|lane| batch[lane.min(batch.len() - 1)] as f64));
-        let optimum =
-            move |lane| Optimum { risk: risk.lane(lane), gap: gap.map(|it| it.lane(lane)) };
-        (0..batch.len()).map(optimum)
+        let optima = solve(Batch::from_fn(|lane| batch[lane.min(batch.len() - 1)] as f64));
+        optima.into_iter().take(batch.len())
     };
     batches.iter().flat_map(solve_batch).collect()
 }
