@@ -12,7 +12,7 @@ use crate::model::{Factorization, Model};
 /// Ratings on a usual scale need a few dozen. With a penalty too weak for them there is no end.
 const MAX_SWEEPS: usize = 200;
 
-/// Each side goes this multiple of the way to its best factors, because the other side will follow.
+/// Each side goes this multiple, ω, of the way to its best factors, because the other side will follow.
 /// Any multiple under 2 lowers the risk.
 const OVERSHOOT: f64 = 1.6;
 
@@ -58,24 +58,26 @@ impl<'a> AlternatingLeastSquares<'a> {
         Self { model, rows, tolerance, sides, factors: None }
     }
 
-    /// Sweeps until no lane's risk falls by more than the tolerance's share of it. Returns the risks.
+    /// Sweeps until a plain sweep would lower no lane's risk by more than the tolerance's share of
+    /// it. Returns the risks.
     pub fn solve(&mut self, lengths: Batch) -> Batch {
         let Self { model, rows, tolerance, .. } = *self;
         let first = || start(model, rows.slice(0..lengths.last() as usize));
         let factors = self.factors.get_or_insert_with(first).as_slice_mut().expect("row-major");
         super::spread_last_lane(factors);
-        // The first sweep starts far from its answer, and new columns start at random.
         let sweep = |stride: f64, factors: &mut [Batch]| {
             let [users, items] = &self.sides;
             fit_side(model, users, lengths, stride, factors)
                 + fit_side(model, items, lengths, stride, factors)
         };
+        // New columns start at random, which is no direction to overshoot in.
         sweep(1.0, factors);
         let totals = lengths.map(|length| rows.slice(0..length as usize).total_weight());
         // An old risk is too high, so it can only raise the question of stopping.
         let mut known = Batch::splat(f64::INFINITY);
         for _ in 1..MAX_SWEEPS {
-            let fall = sweep(OVERSHOOT, factors) / totals;
+            // Overshooting speeds up a slow descent by ω/(2 − ω).
+            let fall = sweep(OVERSHOOT, factors) / totals * ((2.0 - OVERSHOOT) / OVERSHOOT);
             if fall.all_within(known * tolerance) {
                 known = risk(model, rows, lengths, factors);
                 if fall.all_within(known * tolerance) {
@@ -123,13 +125,8 @@ fn fit_side(
                 normal.fill(zero);
                 pull.fill(zero);
                 let mut count = zero;
-                let (groups, rest) = ratings[..arrived].as_chunks::<GROUP>();
-                for group in groups {
+                for group in ratings[..arrived].chunks(GROUP) {
                     count = count + add_ratings(group, lengths, factors, &mut normal, &mut pull);
-                }
-                for &rating in rest {
-                    count =
-                        count + add_ratings(&[rating], lengths, factors, &mut normal, &mut pull);
                 }
                 let own = &mut factors[column * rank..][..rank];
                 // This turns the right-hand side into the negative gradient.
@@ -155,35 +152,39 @@ fn fit_side(
     )
 }
 
-/// Adds ratings to the lower triangle and the right-hand side of their column's normal equations.
-/// Returns their weight in each lane.
+/// Adds a group of ratings to the lower triangle and the right-hand side of their column's normal
+/// equations. Returns their weight in each lane.
 #[inline(always)]
-fn add_ratings<const N: usize>(
-    ratings: &[Rating; N],
+fn add_ratings(
+    ratings: &[Rating],
     lengths: Batch,
     factors: &[Batch],
     normal: &mut [Batch],
     right: &mut [Batch],
 ) -> Batch {
     let (rank, zero) = (right.len(), Batch::splat(0.0));
-    let (mut weights, mut partners, mut total) = ([zero; N], [&factors[..rank]; N], zero);
-    for (k, rating) in ratings.iter().enumerate() {
+    // A short group is filled up with ratings of no weight.
+    let (mut weights, mut values) = ([zero; GROUP], [0.0; GROUP]);
+    let (mut partners, mut total) = ([&factors[..rank]; GROUP], zero);
+    for k in 0..GROUP {
+        let rating = ratings.get(k).copied().unwrap_or(Rating { weight: 0.0, ..ratings[0] });
         let weight = Batch::splat(rating.weight);
         weights[k] = Batch::splat(rating.index.into()).if_below(lengths, weight, zero);
-        partners[k] = &factors[rating.partner as usize * rank..][..rank];
+        (partners[k], values[k]) =
+            (&factors[rating.partner as usize * rank..][..rank], rating.value);
         total = total + weights[k];
     }
     for i in 0..rank {
         let (line, mut scaled) = (&mut normal[i * rank..][..rank], weights);
         let mut sum = right[i];
-        for k in 0..N {
+        for k in 0..GROUP {
             scaled[k] = scaled[k] * partners[k][i];
-            sum = sum + scaled[k] * ratings[k].value;
+            sum = sum + scaled[k] * values[k];
         }
         right[i] = sum;
         for j in 0..i + 1 {
             let mut sum = line[j];
-            for k in 0..N {
+            for k in 0..GROUP {
                 sum = sum + scaled[k] * partners[k][j];
             }
             line[j] = sum;

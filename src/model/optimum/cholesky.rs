@@ -9,14 +9,15 @@ use crate::model::kernel::{Batch, Lanes, inner};
 /// A pivot that rounding has eaten is raised, so the result is always positive definite.
 #[inline(always)]
 pub fn factor<V: Lanes>(matrix: &mut [V], size: usize) {
-    for i in 0..size {
-        let (above, rest) = matrix.split_at_mut(i * size);
-        let row = &mut rest[..=i];
-        for (j, earlier) in above.chunks_exact(size).enumerate() {
-            row[j] = (row[j] - product(&row[..j], &earlier[..j])) * earlier[j];
+    // Column by column, because the entries of one column do not wait for each other.
+    for j in 0..size {
+        let (above, below) = matrix.split_at_mut((j + 1) * size);
+        let row = &mut above[j * size..][..=j];
+        let (pivot, least) = (row[j] - product(&row[..j], &row[..j]), row[j] * 1e-13);
+        row[j] = V::splat(1.0) / least.if_below(pivot, pivot, least).map(f64::sqrt);
+        for later in below.chunks_exact_mut(size) {
+            later[j] = (later[j] - product(&later[..j], &row[..j])) * row[j];
         }
-        let (pivot, least) = (row[i] - product(&row[..i], &row[..i]), row[i] * 1e-13);
-        row[i] = V::splat(1.0) / least.if_below(pivot, pivot, least).map(f64::sqrt);
     }
 }
 

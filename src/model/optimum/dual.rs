@@ -82,10 +82,10 @@ impl<'a, V: Lanes> DualAscent<'a, V> {
     /// duplicates that undo each other's steps. Returns an estimate of the gap.
     fn epoch(&mut self, order: &mut [u32]) -> V {
         let estimate = self.visit(order, false);
-        let threshold = 3.0 * estimate.total() / order.len() as f64;
-        let stands_out = |&index: &u32| self.duals[index as usize].gap > threshold;
-        let mut worst: Vec<u32> = (0..order.len() as u32).filter(stands_out).collect();
+        let threshold = 2.0 * estimate.total() / order.len() as f64;
         for _ in 0..3 {
+            let stands_out = |&index: &u32| self.duals[index as usize].gap > threshold;
+            let mut worst: Vec<u32> = (0..order.len() as u32).filter(stands_out).collect();
             self.visit(&mut worst, false);
         }
         estimate
