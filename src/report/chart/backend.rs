@@ -1,23 +1,41 @@
-//! A plotters backend that records vector shapes. Plotters' own bitmap backend draws wide lines
-//! without anti-aliasing, and its SVG backend leaves text to the reader's fonts.
+//! A plotters backend that writes the elements of an SVG file. Plotters' own rounds to whole
+//! pixels and needs the system's fonts to measure text.
 
 use std::convert::Infallible;
+use std::fmt::{self, Display, Write};
 
+use minijinja::HtmlEscape;
 use plotters_backend::text_anchor::{HPos, VPos};
 use plotters_backend::{
     BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind,
     FontStyle, FontTransform,
 };
-use tiny_skia::{PathBuilder, Transform};
 
-use super::drawing::{Drawing, Element, Form};
-use super::text::{ASCENT, EM, Font, LEADING, typeset};
+use super::POINT;
+use super::text::{ASCENT, Font, LEADING};
+use crate::report::printable;
 
 type Recorded<T = ()> = Result<T, DrawingErrorKind<Infallible>>;
 
-pub(super) struct Recorder<'a>(pub &'a mut Drawing);
+const PATH_END: &str = "\"/>\n";
 
-impl Recorder<'_> {
+pub(super) struct Recorder<'a> {
+    size: (u32, u32),
+    elements: &'a mut String,
+    /// The paint of the last element, if it is an opaque path. The next such path joins it, so
+    /// that a dashed line is one object in an editor.
+    open_paint: String,
+}
+
+impl<'a> Recorder<'a> {
+    pub fn new(size: (u32, u32), elements: &'a mut String) -> Self {
+        Self { size, elements, open_paint: String::new() }
+    }
+
+    fn write(&mut self, text: fmt::Arguments) {
+        self.elements.write_fmt(text).expect("a string takes any text");
+    }
+
     /// Records a line of this width through the points or, without a width, their polygon.
     fn trace(
         &mut self,
@@ -25,16 +43,39 @@ impl Recorder<'_> {
         colour: BackendColor,
         width: Option<u32>,
     ) -> Recorded {
-        let mut builder = PathBuilder::new();
-        for (x, y) in points {
-            let add = if builder.is_empty() { PathBuilder::move_to } else { PathBuilder::line_to };
-            add(&mut builder, x as f32, y as f32);
+        let points: Vec<_> = points.into_iter().collect();
+        if points.len() < 2 || colour.alpha == 0.0 {
+            return Ok(());
         }
-        if let Some(path) = builder.finish().filter(|_| colour.alpha > 0.0) {
-            self.0.elements.push(Element { colour, form: Form::Path { path, width } });
+        let paint = match width {
+            None => paint("fill", colour),
+            Some(width) => {
+                let width = in_points(width as i32);
+                format!(r#"fill="none" {} stroke-width="{width}""#, paint("stroke", colour))
+            }
+        };
+        if paint == self.open_paint {
+            self.elements.truncate(self.elements.len() - PATH_END.len());
+        } else {
+            self.write(format_args!("<path {paint} d=\""));
         }
+        self.write(format_args!("M{} {}l", in_points(points[0].0), in_points(points[0].1)));
+        for [from, to] in points.array_windows() {
+            self.write(format_args!(" {} {}", in_points(to.0 - from.0), in_points(to.1 - from.1)));
+        }
+        self.elements.push_str(PATH_END);
+        self.open_paint = if colour.alpha < 1.0 { String::new() } else { paint };
         Ok(())
     }
+}
+
+pub(super) fn in_points(length: i32) -> impl Display {
+    f64::from(length) / f64::from(POINT)
+}
+
+fn paint(part: &str, BackendColor { rgb: (red, green, blue), alpha }: BackendColor) -> String {
+    let opacity = if alpha < 1.0 { format!(r#" {part}-opacity="{alpha}""#) } else { String::new() };
+    format!(r##"{part}="#{red:02x}{green:02x}{blue:02x}"{opacity}"##)
 }
 
 fn font_of(style: &impl BackendTextStyle) -> Font {
@@ -45,7 +86,7 @@ impl DrawingBackend for Recorder<'_> {
     type ErrorType = Infallible;
 
     fn get_size(&self) -> (u32, u32) {
-        self.0.size
+        self.size
     }
 
     fn ensure_prepared(&mut self) -> Recorded {
@@ -105,31 +146,35 @@ impl DrawingBackend for Recorder<'_> {
     ) -> Recorded {
         let font = font_of(style);
         let across = match style.anchor().h_pos {
-            HPos::Left => 0.0,
-            HPos::Center => 0.5,
-            HPos::Right => 1.0,
+            HPos::Left => 0,
+            HPos::Center => 1,
+            HPos::Right => 2,
         };
         let down = match style.anchor().v_pos {
-            VPos::Top => 0.0,
-            VPos::Center => 0.5,
-            VPos::Bottom => 1.0,
+            VPos::Top => 0,
+            VPos::Center => 1,
+            VPos::Bottom => 2,
         };
         let level = matches!(style.transform(), FontTransform::None);
-        let (along, below) = if level { (across, down) } else { (1.0 - down, across) };
+        let (along, halves_above) = if level { (across, down) } else { (2 - down, across) };
+        let anchor = ["", r#" text-anchor="middle""#, r#" text-anchor="end""#][along as usize];
+        let weight = if font.bold { r#" font-weight="bold""# } else { "" };
+        let (size, fill) = (in_points(font.size), paint("fill", style.color()));
 
-        let top = -below * text.lines().count() as f32 * LEADING;
-        let mut glyphs = Vec::new();
+        let top = -halves_above * font.height(text) / 2;
         for (index, line) in text.lines().enumerate() {
-            let (line, width) = typeset(line, font.bold);
-            let baseline = (top + ASCENT + index as f32 * LEADING) * EM;
-            glyphs.extend(line.into_iter().map(|(glyph, x)| (glyph, x - along * width, baseline)));
-        }
-        let scale = font.size as f32 / EM;
-        let (cos, sin) = if level { (scale, 0.0) } else { (0.0, scale) };
-        let placement = Transform::from_row(cos, -sin, sin, cos, x as f32, y as f32);
-        if !glyphs.is_empty() {
-            let form = Form::Text { text: text.to_owned(), placement, glyphs };
-            self.0.elements.push(Element { colour: style.color(), form });
+            let baseline = top + ((ASCENT + index as f32 * LEADING) * font.size as f32) as i32;
+            let place = if level {
+                format!(r#"x="{}" y="{}""#, in_points(x), in_points(y + baseline))
+            } else {
+                let (x, y) = (in_points(x + baseline), in_points(y));
+                format!(r#"transform="translate({x} {y}) rotate(-90)""#)
+            };
+            self.write(format_args!(
+                "<text {place} font-size=\"{size}\"{weight}{anchor} {fill}>{}</text>\n",
+                HtmlEscape(&printable(line))
+            ));
+            self.open_paint.clear();
         }
         Ok(())
     }

@@ -2,10 +2,11 @@
 
 use super::Style;
 
-/// A title, one legend, and rows of panels. The legend lists each labelled series once.
+/// A title, one legend, and rows of panels. The legend lists each labelled series once, and
+/// neighbouring panels with the same axis label show it once.
 #[derive(Clone, Debug, Default)]
 pub struct Figure {
-    /// The first line, in bold. Any text in a figure may be empty.
+    /// The first line, in bold. Any text in a figure may be empty, and then takes no room.
     pub title: String,
     /// Smaller text under the title.
     pub subtitle: String,
@@ -49,7 +50,7 @@ pub struct Panel {
     /// The ends of the vertical axis; by default it spans all points and bands. What lies beyond
     /// is cut off, and arrowheads on the edge say so.
     pub y_limits: Option<(f64, f64)>,
-    /// Leaves the labels of the horizontal axis to the panel below.
+    /// Has one horizontal axis with the panel below, and leaves its labels to that panel.
     pub shares_x: bool,
     /// The first is drawn on top.
     pub lines: Vec<Line>,
@@ -133,7 +134,10 @@ impl Point {
     }
 }
 
-/// A curve and its band.
+/// A curve and its band. If a panel has more than six bands, they become whiskers at the markers.
+///
+/// A curve of more than 300 points is drawn through their median in each 3 to 4 pt of its width,
+/// and through its rare spikes. If it has no band, it gets one that spans the values left out.
 #[derive(Clone, Debug)]
 pub struct Line {
     /// Its name in the legend; empty to stay out of it.
@@ -187,7 +191,7 @@ pub struct Bars {
 pub struct Rule {
     /// Its height.
     pub y: f64,
-    /// Written under it.
+    /// Written under it. A narrow panel shows only what precedes a colon.
     pub label: String,
     /// Shades what lies below, to mark a floor.
     pub floor: bool,

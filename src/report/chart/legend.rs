@@ -3,14 +3,10 @@
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, VPos};
 
-use super::marks::{LINE_WIDTH, cross, marker, stroke};
+use super::metrics::Metrics;
+use super::pen::Pen;
 use super::style::{FAINT_INK, INK};
-use super::text::Font;
-use super::{Area, Drawn, Figure, Markers, POINT, Style};
-
-const SAMPLE_WIDTH: i32 = 24 * POINT;
-const INDENT: i32 = SAMPLE_WIDTH + 5 * POINT;
-const GAP: i32 = 13 * POINT;
+use super::{Drawn, Figure, Markers, POINT, Style};
 
 #[derive(Clone, Copy)]
 enum Sample {
@@ -20,64 +16,100 @@ enum Sample {
     Nothing,
 }
 
-/// Entries that flow from left to right, like words.
+impl Sample {
+    fn is_series(self) -> bool {
+        matches!(self, Self::Line(..) | Self::Bar(_))
+    }
+
+    fn width(self, metrics: &Metrics) -> i32 {
+        match self {
+            Self::Line(..) | Self::Bar(_) => 20 * metrics.line_width as i32,
+            Self::Cross => 3 * metrics.marker_radius,
+            Self::Nothing => 0,
+        }
+    }
+
+    fn indent(self, metrics: &Metrics) -> i32 {
+        if matches!(self, Self::Nothing) { 0 } else { self.width(metrics) + metrics.gap + POINT }
+    }
+}
+
+struct Entry {
+    sample: Sample,
+    text: String,
+    width: i32,
+    corner: (i32, i32),
+}
+
+/// The series in aligned columns, and then the remarks.
 pub(super) struct Legend {
-    entries: Vec<((i32, i32), Sample, String)>,
+    entries: Vec<Entry>,
+    pub width: i32,
     pub height: i32,
 }
 
 impl Legend {
-    pub fn new(figure: &Figure, width: i32) -> Self {
-        let mut legend = Self { entries: Vec::new(), height: 0 };
-        let (mut x, mut y) = (0, 0);
-        for (sample, text) in entries(figure) {
-            let indent = sample.indent();
-            let text = Font::BODY.wrap(&text, width - indent);
-            let length = indent + Font::BODY.width(&text);
-            if x + length > width {
-                (x, y) = (0, legend.height);
+    pub fn new(figure: &Figure, width: i32, metrics: &Metrics) -> Self {
+        let (font, gap) = (metrics.body, 3 * metrics.gap);
+        let entry = |(sample, text): (Sample, String)| {
+            let indent = sample.indent(metrics);
+            let text = font.wrap(&text, width - indent);
+            Entry { sample, width: indent + font.width(&text), text, corner: (0, 0) }
+        };
+        let (mut series, remarks): (Vec<_>, Vec<_>) =
+            entries(figure).into_iter().map(entry).partition(|entry| entry.sample.is_series());
+        let depth = |entry: &Entry| font.height(&entry.text) + metrics.gap / 3;
+        let breadth = |column: &[Entry]| column.iter().map(|it| it.width + gap).max().unwrap_or(0);
+        let fits = |&rows: &usize| series.chunks(rows).map(breadth).sum::<i32>() - gap <= width;
+        let rows = (1..series.len()).find(fits).unwrap_or(series.len().max(1));
+
+        let (mut x, mut height) = (0, 0);
+        for column in series.chunks_mut(rows) {
+            let mut y = 0;
+            for entry in column.iter_mut() {
+                entry.corner = (x, y);
+                y += depth(entry);
             }
-            legend.height = legend.height.max(y + Font::BODY.height(&text) + 2 * POINT);
-            legend.entries.push(((x, y), sample, text));
-            x += length + GAP;
+            (x, height) = (x + breadth(column), height.max(y));
         }
-        legend
+        let mut y = 0;
+        for remark in remarks {
+            if x + remark.width > width {
+                (x, y) = (0, height);
+            }
+            let corner = (x, y);
+            (x, height) = (x + remark.width + gap, height.max(y + depth(&remark)));
+            series.push(Entry { corner, ..remark });
+        }
+        let width = series.iter().map(|entry| entry.corner.0 + entry.width).max().unwrap_or(0);
+        Self { entries: series, width, height }
     }
 
-    pub fn draw(&self, page: &Area, (left, top): (i32, i32)) -> Drawn {
-        for ((x, y), sample, text) in &self.entries {
-            let (x, y) = (left + x, top + y);
-            let middle = y + Font::BODY.height(" ") / 2;
+    pub fn draw(&self, pen: Pen, (left, top): (i32, i32)) -> Drawn {
+        let Pen { page, metrics } = pen;
+        for Entry { sample, text, corner, .. } in &self.entries {
+            let (x, y) = (left + corner.0, top + corner.1);
+            let (end, middle) = (x + sample.width(metrics), y + metrics.body.line_height() / 2);
             match *sample {
                 Sample::Line(style, markers) => {
-                    stroke(page, vec![(x, middle), (x + SAMPLE_WIDTH, middle)], style, LINE_WIDTH)?;
+                    pen.stroke(vec![(x, middle), (end, middle)], style, metrics.line_width)?;
                     if markers != Markers::None {
-                        marker(page, (x + SAMPLE_WIDTH / 2, middle), style)?;
+                        pen.marker((x.midpoint(end), middle), style)?;
                     }
                 }
                 Sample::Bar(style) => {
-                    let corners = [(x, middle - 3 * POINT), (x + SAMPLE_WIDTH, middle + 3 * POINT)];
+                    let half = metrics.body.size / 3;
+                    let corners = [(x, middle - half), (end, middle + half)];
                     page.draw(&Rectangle::new(corners, style.rgb().filled()))?;
                 }
-                Sample::Cross => cross(page, (x + 4 * POINT, middle), Style::NEUTRAL)?,
+                Sample::Cross => pen.cross((x.midpoint(end), middle), Style::NEUTRAL)?,
                 Sample::Nothing => {}
             }
-            let ink =
-                if matches!(sample, Sample::Line(..) | Sample::Bar(_)) { INK } else { FAINT_INK };
-            let style = Font::BODY.style(ink, HPos::Left, VPos::Top);
-            page.draw_text(text, &style, (x + sample.indent(), y))?;
+            let ink = if sample.is_series() { INK } else { FAINT_INK };
+            let style = metrics.body.style(ink, HPos::Left, VPos::Top);
+            page.draw_text(text, &style, (x + sample.indent(metrics), y))?;
         }
         Ok(())
-    }
-}
-
-impl Sample {
-    fn indent(self) -> i32 {
-        match self {
-            Self::Line(..) | Self::Bar(_) => INDENT,
-            Self::Cross => 12 * POINT,
-            Self::Nothing => 0,
-        }
     }
 }
 
@@ -100,7 +132,7 @@ fn entries(figure: &Figure) -> Vec<(Sample, String)> {
     if figure.panels().flat_map(|panel| panel.points()).any(|point| point.y == f64::INFINITY) {
         entries.push((Sample::Cross, "diverged".to_owned()));
     }
-    if !figure.legend_note.is_empty() {
+    if !figure.legend_note.trim().is_empty() {
         entries.push((Sample::Nothing, figure.legend_note.clone()));
     }
     entries

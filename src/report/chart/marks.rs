@@ -1,29 +1,23 @@
 //! What is drawn inside a panel: bars, bands, rules, lines and markers.
 
 use plotters::coord::cartesian::Cartesian2d;
-use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, VPos};
 
 use super::backend::Recorder;
-use super::geometry::{COLUMNS, Position, clip_line, clip_polygon, extremes, is_inside, thin};
-use super::ruler::Ruler;
+use super::geometry::{Position, clip_line, clip_polygon, is_inside};
+use super::pen::{Pen, Spot};
+use super::ruler::{BAR_REACH, Ruler};
 use super::style::FAINT_INK;
-use super::text::Font;
-use super::{Area, Bars, Dash, Drawn, Line, Markers, POINT, Panel, Point, Rule, Style};
+use super::thinning::thin;
+use super::{Bars, Dash, Drawn, Line, Markers, POINT, Panel, Point, Rule, Style};
 
-type Spot = (i32, i32);
-
-pub(super) const LINE_WIDTH: u32 = 130;
-pub(super) const THIN_WIDTH: u32 = 70;
-const MARKER_RADIUS: f64 = 2.4 * POINT as f64;
-/// The distance between a line's few markers.
-const MARKER_SPACING: f64 = 55.0 * POINT as f64;
+/// More bands than this would merge into one stain, so they become whiskers at the markers.
+const MAX_BANDS: usize = 6;
 
 /// One panel's place on the page.
 pub(super) struct Plot<'a, 'b> {
-    /// Marks go on the whole page, so that those on the panel's edge keep their shape.
-    pub page: &'a Area<'b>,
+    pub pen: Pen<'a, 'b>,
     pub area: &'a DrawingArea<Recorder<'b>, Cartesian2d<Ruler, Ruler>>,
 }
 
@@ -32,22 +26,51 @@ impl Plot<'_, '_> {
         for (index, bars) in panel.bars.iter().enumerate() {
             self.bars(bars, index, panel.bars.len())?;
         }
-        let opacity = if panel.lines.len() > 6 { 0.09 } else { 0.17 };
-        panel.lines.iter().rev().try_for_each(|line| self.band(line, opacity))?;
-        panel.rules.iter().try_for_each(|rule| self.rule(rule))?;
-        panel.lines.iter().rev().try_for_each(|line| self.line(line))?;
-        for (index, line) in panel.lines.iter().enumerate().rev() {
-            self.markers(line, (index as f64 + 0.5) / panel.lines.len() as f64)?;
+        let lines: Vec<Line> = panel.lines.iter().map(|line| self.placed(line)).collect();
+        let is_banded = |line: &&Line| line.points.iter().any(|point| point.band.is_some());
+        let crowded = lines.iter().filter(is_banded).count() > MAX_BANDS;
+        let marked = |index: usize| self.marked(&lines[index], index, lines.len());
+        for (index, line) in lines.iter().enumerate().rev() {
+            if crowded && line.markers != Markers::None {
+                marked(index).iter().try_for_each(|point| self.whisker(point, line.style.rgb()))?;
+            } else {
+                self.band(line)?;
+            }
         }
-        self.divergences(panel)?;
-        let message = Font::BODY.wrap(&panel.message, self.width());
-        let style = Font::BODY.style(FAINT_INK, HPos::Center, VPos::Center);
-        self.page.draw_text(&message, &style, self.spot((0.5, 0.5)))
+        panel.rules.iter().try_for_each(|rule| self.rule(rule))?;
+        let width = self.pen.metrics.line_width * if crowded { 4 } else { 5 } / 5;
+        lines.iter().rev().try_for_each(|line| self.line(line, width))?;
+        for (index, line) in lines.iter().enumerate().rev() {
+            self.markers(line, &marked(index))?;
+        }
+        self.divergences(&lines, &panel.bars)?;
+        let font = self.pen.metrics.body;
+        let style = font.style(FAINT_INK, HPos::Center, VPos::Center);
+        let message = font.wrap(&panel.message, self.width());
+        self.pen.page.draw_text(&message, &style, self.spot((0.5, 0.5)))
     }
 
     fn position(&self, x: f64, y: f64) -> Position {
         let rulers = self.area.as_coord_spec();
         (rulers.x_spec().position(x), rulers.y_spec().position(y))
+    }
+
+    /// The point in the unit square, where NaN is still a gap and infinity a divergence.
+    fn place(&self, point: &Point) -> Point {
+        let (x, y) = self.position(point.x, point.y);
+        // Below a log axis is as low as can be.
+        let end = |y| Some(self.position(point.x, y).1).filter(|y| !y.is_nan()).unwrap_or(0.0);
+        let y = if point.y == f64::INFINITY { point.y } else { y };
+        let band = point.band.map(|(lower, upper)| (end(lower), end(upper)));
+        Point { x, y: if x.is_nan() { x } else { y }, band }
+    }
+
+    /// The line in the unit square, thinned to columns that are wide enough to show its dashes.
+    fn placed(&self, line: &Line) -> Line {
+        let points = line.points.iter().map(|point| self.place(point)).collect();
+        let columns = f64::from(self.width()) / f64::from(3 * self.pen.metrics.line_width);
+        let points = if line.markers == Markers::All { points } else { thin(points, columns) };
+        Line { markers: line.markers, ..Line::new("", line.style, points) }
     }
 
     /// The place on the page, moved onto the edge if it lies beyond.
@@ -59,61 +82,53 @@ impl Plot<'_, '_> {
         self.area.dim_in_pixel().0 as i32
     }
 
-    fn is_placed(&self, point: &Point) -> bool {
-        let (x, y) = self.position(point.x, point.y);
-        !x.is_nan() && !y.is_nan()
-    }
-
-    /// The stretches of a series between its gaps and divergences.
-    fn stretches<'p>(&self, points: &'p [Point]) -> impl Iterator<Item = &'p [Point]> {
-        let breaks = |point: &Point| !self.is_placed(point) || point.y == f64::INFINITY;
-        points.split(breaks).filter(|stretch| !stretch.is_empty())
-    }
-
-    /// The lower and upper end of a point's band. Below a log axis is as low as can be.
-    fn band_ends(&self, point: &Point) -> [Position; 2] {
-        let [lower, _, upper] = point.heights().map(|y| self.position(point.x, y));
-        [lower, upper].map(|(x, y)| (x, if y.is_nan() { 0.0 } else { y }))
-    }
-
+    /// Bars that are too thin to see share a column, which is as high as the highest.
     fn bars(&self, bars: &Bars, index: usize, count: usize) -> Drawn {
-        let (origin, base) = self.position(0.0, 0.0);
-        let slot = 0.8 * (self.position(1.0, 0.0).0 - origin) / count as f64;
-        let shift = (index as f64 - (count - 1) as f64 / 2.0) * slot;
-        let half = slot.max(1.0 / COLUMNS) / 2.0;
-        for stretch in self.stretches(&bars.points) {
-            let tops: Vec<_> =
-                stretch.iter().map(|point| self.position(point.x, point.y)).collect();
-            for [_, (x, top)] in extremes(&tops) {
-                let corners = [(x + shift - half, base.max(0.0)), (x + shift + half, top)];
-                self.area.draw(&Rectangle::new(corners, bars.style.rgb().filled()))?;
-            }
-            for point in stretch.iter().filter(|point| point.band.is_some()) {
-                let ends = self.band_ends(point).map(|(x, y)| self.spot((x + shift, y)));
-                self.page.draw(&PathElement::new(ends, FAINT_INK.stroke_width(THIN_WIDTH)))?;
-            }
+        let base = self.position(0.0, 0.0).1.max(0.0);
+        let columns = f64::from(self.width()) / f64::from(self.pen.metrics.line_width);
+        let side = |x: f64, sides: f64| {
+            let offset = BAR_REACH * (2.0 * (index as f64 + sides) / count as f64 - 1.0);
+            self.position(x + offset, 0.0).0
+        };
+        let bar = |point: &Point| {
+            let top = Point { x: side(point.x, 0.5), ..self.place(point) };
+            let (left, right) = (side(point.x, 0.0).max(0.0), side(point.x, 1.0));
+            let column = (top.x * columns).floor();
+            let narrow = (right - left) * columns < 1.0;
+            let sides =
+                if narrow { [column, column + 1.0].map(|x| x / columns) } else { [left, right] };
+            top.y.is_finite().then_some((sides, top))
+        };
+        let all: Vec<_> = bars.points.iter().filter_map(bar).collect();
+        let columns = all.chunk_by(|a, b| a.0 == b.0);
+        let highest = columns.filter_map(|bars| bars.iter().max_by(|a, b| a.1.y.total_cmp(&b.1.y)));
+        for ([left, right], top) in highest {
+            let corners = [(*left, base), (*right, top.y)];
+            self.area.draw(&Rectangle::new(corners, bars.style.rgb().filled()))?;
+            self.whisker(top, FAINT_INK)?;
         }
         Ok(())
     }
 
-    fn band(&self, line: &Line, opacity: f64) -> Drawn {
+    fn whisker(&self, point: &Point, colour: RGBColor) -> Drawn {
+        let Some((lower, upper)) = point.band else { return Ok(()) };
+        let ends = [lower, upper].map(|y| self.spot((point.x, y)));
+        self.pen
+            .page
+            .draw(&PathElement::new(ends, colour.stroke_width(self.pen.metrics.thin_width)))
+    }
+
+    fn band(&self, line: &Line) -> Drawn {
         let colour = line.style.rgb();
-        for stretch in self.stretches(&line.points) {
-            let banded = stretch.iter().filter(|point| point.band.is_some());
-            let ends: Vec<_> = banded.map(|point| self.band_ends(point)).collect();
-            if ends.len() < 2 || line.style.dash == Dash::Blank {
-                for whisker in ends {
-                    let spots = whisker.map(|end| self.spot(end));
-                    self.page.draw(&PathElement::new(spots, colour.stroke_width(THIN_WIDTH)))?;
-                }
+        for stretch in stretches(line) {
+            let ends = || stretch.iter().filter_map(|point| Some((point.x, point.band?)));
+            if ends().count() < 2 || line.style.dash == Dash::Blank {
+                stretch.iter().try_for_each(|point| self.whisker(point, colour))?;
                 continue;
             }
-            let edge = |side: usize| -> Vec<Position> {
-                let curve: Vec<_> = ends.iter().map(|pair| pair[side]).collect();
-                extremes(&curve).map(|pair| pair[side]).collect()
-            };
-            let outline: Vec<_> = edge(0).into_iter().chain(edge(1).into_iter().rev()).collect();
-            self.area.draw(&Polygon::new(clip_polygon(&outline), colour.mix(opacity)))?;
+            let lower = ends().map(|(x, band)| (x, band.0));
+            let outline: Vec<_> = lower.chain(ends().rev().map(|(x, band)| (x, band.1))).collect();
+            self.area.draw(&Polygon::new(clip_polygon(&outline), colour.mix(0.17)))?;
         }
         Ok(())
     }
@@ -126,102 +141,89 @@ impl Plot<'_, '_> {
         if rule.floor {
             self.area.draw(&Rectangle::new([(0.0, 0.0), (1.0, y)], BLACK.mix(0.07).filled()))?;
         }
+        let Pen { page, metrics } = self.pen;
         let (left, right) = (self.spot((0.0, y)), self.spot((1.0, y)));
-        stroke(self.page, vec![left, right], Style::NEUTRAL.variant(1), THIN_WIDTH)?;
-        let label = Font::SMALL.wrap(&rule.label, self.width() - 6 * POINT);
-        let style = Font::SMALL.style(FAINT_INK, HPos::Left, VPos::Top);
-        self.page.draw_text(&label, &style, (left.0 + 3 * POINT, left.1 + 2 * POINT))
+        let dashed = Style { dash: Dash::Dashed, ..Style::NEUTRAL };
+        self.pen.stroke(vec![left, right], dashed, metrics.thin_width)?;
+
+        let (font, room) = (metrics.small, self.width() - 2 * metrics.gap);
+        let brief = rule.label.split(':').next().filter(|_| font.width(&rule.label) > room);
+        let label = font.shorten(brief.unwrap_or(&rule.label), room);
+        let fits_below = self.spot((0.0, 0.0)).1 - left.1 >= font.line_height();
+        let (anchor, shift) = if fits_below { (VPos::Top, POINT / 2) } else { (VPos::Bottom, 0) };
+        let style = font.style(FAINT_INK, HPos::Left, anchor);
+        page.draw_text(&label, &style, (left.0 + metrics.gap, left.1 + shift))
     }
 
-    fn line(&self, line: &Line) -> Drawn {
-        let width = if line.points.len() as f64 > COLUMNS { THIN_WIDTH } else { LINE_WIDTH };
-        for stretch in line.points.split(|point| !self.is_placed(point)) {
-            let place = |point: &Point| match self.position(point.x, point.y) {
-                // Just over the edge, so that the line runs up to its cross.
-                (x, _) if point.y == f64::INFINITY => (x, 1.0 + 1e-9),
-                position => position,
-            };
-            for part in clip_line(&thin(&stretch.iter().map(place).collect::<Vec<_>>())) {
+    fn line(&self, line: &Line, width: u32) -> Drawn {
+        for stretch in line.points.split(|point| point.y.is_nan()) {
+            // Just over the edge, so that the line runs up to its cross.
+            let height = |y| if y == f64::INFINITY { 1.0 + 1e-9 } else { y };
+            let curve: Vec<_> = stretch.iter().map(|point| (point.x, height(point.y))).collect();
+            for part in clip_line(&curve) {
                 let spots = part.into_iter().map(|position| self.spot(position)).collect();
-                stroke(self.page, spots, line.style, width)?;
+                self.pen.stroke(spots, line.style, width)?;
             }
         }
         Ok(())
     }
 
-    /// `phase`, from 0 to 1, staggers the markers of different lines.
-    fn markers(&self, line: &Line, phase: f64) -> Drawn {
-        let spacing = MARKER_SPACING / f64::from(self.width());
-        let mut next = phase * spacing;
-        for stretch in self.stretches(&line.points) {
+    /// The points that may get a marker. Those of a panel's `count` lines are staggered.
+    fn marked(&self, line: &Line, index: usize, count: usize) -> Vec<Point> {
+        let metrics = self.pen.metrics;
+        let spacing = metrics.marker_spacing.max(5 * metrics.marker_radius / 2 * count as i32);
+        let spacing = (f64::from(spacing) / f64::from(self.width())).min(0.5);
+        let mut next = (index as f64 + 0.5) / count as f64 * spacing;
+        let mut marked = Vec::new();
+        for stretch in stretches(line) {
             let every = line.markers == Markers::All || stretch.len() == 1;
             for point in stretch {
-                let position = self.position(point.x, point.y);
-                if !every && position.0 < next {
-                    continue;
-                }
-                next += spacing * ((position.0 - next) / spacing + 1.0).floor();
-                let (x, y) = self.spot(position);
-                if !is_inside(&position) {
-                    let back = if position.1 > 1.0 { 3 * POINT } else { -3 * POINT };
-                    let head = [(x - 3 * POINT, y + back), (x, y), (x + 3 * POINT, y + back)];
-                    let pen = line.style.rgb().stroke_width(LINE_WIDTH);
-                    self.page.draw(&PathElement::new(head, pen))?;
-                } else if every || line.markers == Markers::Few {
-                    marker(self.page, (x, y), line.style)?;
+                if every || point.x >= next {
+                    next += spacing * ((point.x - next) / spacing + 1.0).floor();
+                    let beyond = !is_inside(&(point.x, point.y));
+                    marked
+                        .extend((every || beyond || line.markers == Markers::Few).then_some(point));
                 }
             }
         }
-        Ok(())
+        marked
+    }
+
+    fn markers(&self, line: &Line, points: &[Point]) -> Drawn {
+        points.iter().try_for_each(|&Point { x, y, .. }| {
+            if is_inside(&(x, y)) {
+                self.pen.marker(self.spot((x, y)), line.style)
+            } else {
+                self.pen.arrowhead(self.spot((x, y)), y > 1.0, line.style)
+            }
+        })
     }
 
     /// A cross on the top edge where a series diverges. Crosses that would overlap are stacked.
-    fn divergences(&self, panel: &Panel) -> Drawn {
-        let lines = panel.lines.iter().map(|line| (line.style, &line.points, line.markers));
-        let bars = panel.bars.iter().map(|bars| (bars.style, &bars.points, Markers::All));
-        let mut taken: Vec<Spot> = Vec::new();
-        for (style, points, markers) in lines.chain(bars) {
-            let joins = |a: &Point, b: &Point| a.y == b.y && markers != Markers::All;
-            let onsets = points.chunk_by(joins).map(|stretch| &stretch[0]);
-            for point in onsets.filter(|point| point.y == f64::INFINITY && self.is_placed(point)) {
-                let (x, top) = self.spot(self.position(point.x, point.y));
-                let crowd = taken.iter().filter(|other| (other.0 - x).abs() < 7 * POINT).count();
-                taken.push((x, top));
-                cross(self.page, (x, top + 8 * POINT * (crowd as i32).min(7)), style)?;
+    fn divergences(&self, lines: &[Line], bars: &[Bars]) -> Drawn {
+        let as_line = |bars: &Bars| Line {
+            markers: Markers::All,
+            ..Line::new("", bars.style, bars.points.iter().map(|point| self.place(point)))
+        };
+        let bars: Vec<_> = bars.iter().map(as_line).collect();
+        let size = 8 * self.pen.arm() / 3;
+        let deepest = (self.area.dim_in_pixel().1 as i32 / size - 1).clamp(0, 7);
+        let mut taken: Vec<i32> = Vec::new();
+        for line in lines.iter().chain(&bars) {
+            let joins = |a: &Point, b: &Point| a.y == b.y && line.markers != Markers::All;
+            let onsets = line.points.chunk_by(joins).map(|stretch| &stretch[0]);
+            for point in onsets.filter(|point| point.y == f64::INFINITY) {
+                let (x, top) = self.spot((point.x, 1.0));
+                let crowd = taken.iter().filter(|&other| (other - x).abs() < size).count();
+                taken.push(x);
+                self.pen.cross((x, top + size * (crowd as i32).min(deepest)), line.style)?;
             }
         }
         Ok(())
     }
 }
 
-pub(super) fn stroke(page: &Area, spots: Vec<Spot>, style: Style, width: u32) -> Drawn {
-    let pen = style.rgb().stroke_width(width);
-    let (dash, gap) = match style.dash {
-        Dash::Blank => return Ok(()),
-        Dash::Solid => return page.draw(&PathElement::new(spots, pen)),
-        Dash::Dashed => (3 * POINT, 3 * POINT),
-        Dash::Dotted => (POINT / 5, 5 * POINT / 2),
-        Dash::Long => (8 * POINT, 3 * POINT),
-    };
-    page.draw(&DashedPathElement::new(spots, dash, gap, pen))
-}
-
-/// Filled on a solid line and hollow on a broken one, with a white rim.
-pub(super) fn marker(page: &Area, (x, y): Spot, style: Style) -> Drawn {
-    let hollow = !matches!(style.dash, Dash::Solid | Dash::Blank);
-    let layers = [(1.25, WHITE), (1.0, style.rgb()), (0.55, WHITE)];
-    layers[..2 + usize::from(hollow)].iter().try_for_each(|(size, colour)| {
-        let corners = style.shape.corners(size * MARKER_RADIUS).map(|(dx, dy)| (x + dx, y + dy));
-        page.draw(&Polygon::new(corners.collect::<Vec<_>>(), colour))
-    })
-}
-
-pub(super) fn cross(page: &Area, (x, y): Spot, style: Style) -> Drawn {
-    let arm = 3 * POINT;
-    for pen in [WHITE.stroke_width(3 * LINE_WIDTH), style.rgb().stroke_width(3 * LINE_WIDTH / 2)] {
-        for rise in [arm, -arm] {
-            page.draw(&PathElement::new([(x - arm, y - rise), (x + arm, y + rise)], pen))?;
-        }
-    }
-    Ok(())
+/// The stretches of a placed line between its gaps and divergences.
+fn stretches(line: &Line) -> impl Iterator<Item = &[Point]> {
+    line.points.split(|point| !point.y.is_finite()).filter(|stretch| !stretch.is_empty())
 }

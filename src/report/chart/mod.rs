@@ -1,4 +1,4 @@
-//! Figures as plain data, laid out once by plotters and saved as both PNG and SVG.
+//! Figures as plain data, laid out once by plotters and saved as SVG, PDF or PNG.
 //!
 //! ```
 //! use strsaga::report::chart::{Axis, Figure, Line, Panel, Point, Scale, Style};
@@ -6,29 +6,39 @@
 //! let points = [10.0, 100.0, 1000.0].map(|n| Point::new(n, 1.0 / n));
 //! let mut panel = Panel::new(Axis::new("n", Scale::Log), Axis::new("error", Scale::Log));
 //! panel.lines.push(Line::new("1/n", Style::spare(0), points));
-//! let drawing = Figure::grid("Statistical error", 1, vec![panel]).draw()?;
+//! let drawing = Figure::grid("Statistical error", 1, vec![panel]).draw_at("3.25in".parse()?)?;
 //! assert!(drawing.svg().starts_with("<svg"));
-//! # Ok::<(), strsaga::report::ReportError>(())
+//! assert!(drawing.pdf()?.starts_with(b"%PDF"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod backend;
 mod drawing;
+mod error;
 mod figure;
+mod frame;
 mod geometry;
 mod layout;
 mod legend;
 mod marks;
+mod metrics;
+mod pen;
 mod ruler;
 mod style;
 mod text;
+mod thinning;
 mod ticks;
+mod width;
 
-pub use drawing::Drawing;
+pub use drawing::{Drawing, Format};
+pub use error::ChartError;
 pub use figure::{Axis, Bars, Figure, Line, Markers, Panel, Point, Row, Rule, Scale};
 pub use style::{Dash, Shape, Style};
+pub use width::{Width, WidthError};
 
 /// Plotters' coordinates are whole numbers, so they count hundredths of a typographic point.
 const POINT: i32 = 100;
+const INCH: i32 = 72 * POINT;
 
 type Area<'a> = plotters::prelude::DrawingArea<backend::Recorder<'a>, plotters::coord::Shift>;
 type Drawn<T = ()> = Result<T, plotters::prelude::DrawingAreaErrorKind<std::convert::Infallible>>;

@@ -9,6 +9,8 @@ use super::{Axis, Panel, Scale, ticks};
 
 /// Keeps differences of values finite.
 const LARGEST: f64 = 1e300;
+/// How far the bars at one value of x reach to either side of it.
+pub(super) const BAR_REACH: f64 = 0.4;
 
 impl Scale {
     /// The value's distance from the scale's origin; NaN if it has no place on the scale.
@@ -56,21 +58,24 @@ pub(super) struct Ruler {
 }
 
 impl Ruler {
-    /// The horizontal axis, with about `room` labels at most.
-    pub fn horizontal(panel: &Panel, room: usize) -> Self {
+    /// The horizontal axis, which spans all the `stack`'s panels, with about `room` labels at most.
+    pub fn horizontal(panel: &Panel, stack: &[&Panel], room: usize) -> Self {
         let axis = &panel.x;
-        let values = panel.points().map(|point| point.x).chain(axis.include.iter().copied());
+        let values = stack.iter().flat_map(|panel| {
+            let bars = panel.bars.iter().flat_map(|bars| &bars.points);
+            let sides = bars.flat_map(|point| [point.x - BAR_REACH, point.x + BAR_REACH]);
+            panel.points().map(|point| point.x).chain(sides).chain(panel.x.include.iter().copied())
+        });
         let extent = match (&axis.scale, axis.scale.extent(values)) {
             (Scale::Categories(names), _) => Some((-0.5, names.len() as f64 - 0.5)),
             (Scale::Count, Some((low, high))) => Some((low - 0.5, high + 0.5)),
-            (_, Some((low, high))) if !panel.bars.is_empty() => Some((low - 0.5, high + 0.5)),
             (_, extent) => extent.map(|extent| widen(extent, 0.04, 0.04)),
         };
         Self::new(axis, extent, room)
     }
 
-    /// The vertical axis, with about `room` labels at most.
-    pub fn vertical(panel: &Panel, room: usize) -> Self {
+    /// The vertical axis, with about `room` labels at most. A line of text takes `label_share` of it.
+    pub fn vertical(panel: &Panel, room: usize, label_share: f64) -> Self {
         let axis = &panel.y;
         let base = (!panel.bars.is_empty()).then_some(0.0);
         let extent = match panel.y_limits {
@@ -88,7 +93,7 @@ impl Ruler {
             let grounded = low == 0.0 && matches!(axis.scale, Scale::Linear | Scale::Count);
             // A rule's label needs room beneath it.
             let below = if ruled {
-                0.12
+                1.06 * label_share / (1.0 - label_share)
             } else if grounded {
                 0.0
             } else {
@@ -121,6 +126,34 @@ impl Ruler {
             ruler.minor_ticks = minor.iter().map(|&value| ruler.position(value)).collect();
         }
         ruler
+    }
+
+    pub fn labels(&self) -> impl Iterator<Item = &str> {
+        self.ticks.iter().map(|(_, label)| label.as_str())
+    }
+
+    pub fn relabel(&mut self, new: impl Fn(&str) -> String) {
+        self.ticks.iter_mut().for_each(|(_, label)| *label = new(label));
+    }
+
+    /// `size` gives the share of the axis that a label takes.
+    pub fn labels_collide(&self, size: impl Fn(&str) -> f64) -> bool {
+        self.collide_at_stride(1, &size)
+    }
+
+    /// Keeps only every second, third, … label, if they would otherwise collide.
+    pub fn drop_colliding_labels(&mut self, size: impl Fn(&str) -> f64) {
+        let stride = (1..).find(|&stride| !self.collide_at_stride(stride, &size)).unwrap_or(1);
+        let dropped = self.ticks.iter_mut().enumerate().filter(|(index, _)| index % stride > 0);
+        dropped.for_each(|(_, (_, label))| label.clear());
+    }
+
+    fn collide_at_stride(&self, stride: usize, size: &impl Fn(&str) -> f64) -> bool {
+        let ticks = || self.ticks.iter().step_by(stride);
+        let collide = |(a, b): (&(f64, String), &(f64, String))| {
+            (b.0 - a.0).abs() < size(&a.1).midpoint(size(&b.1))
+        };
+        ticks().zip(ticks().skip(1)).any(collide)
     }
 
     /// 0 at one end of the axis and 1 at the other; NaN for a value that has no place on it.
