@@ -86,10 +86,18 @@ impl<'a> Frame<'a> {
         let Metrics { small: font, gap, .. } = *self.metrics;
         let slot = width / self.x.ticks.len() as i32 - gap;
         let distinct = |ruler: &Ruler| ruler.labels().collect::<HashSet<_>>().len();
-        let mut level = self.x.clone();
-        level.relabel(|name| {
-            font.wrap_whole(name, slot, 3).unwrap_or_else(|| font.shorten(name, slot))
-        });
+        let fitted = |longest| {
+            let mut ruler = self.x.clone();
+            ruler.relabel(|name| {
+                font.wrap_whole(name, slot, 3).unwrap_or_else(|| font.shorten(name, longest))
+            });
+            ruler
+        };
+        // A long name may borrow room from short neighbours.
+        let mut level = fitted(slot + 20 * POINT);
+        if level.labels_collide(|name| f64::from(font.width(name) + gap) / f64::from(width)) {
+            level = fitted(slot);
+        }
         let whole = level.labels().all(|name| !name.contains('…'));
         self.upright = !whole && (slot < SHORTEST_NAME || distinct(&level) < distinct(&self.x));
         if self.upright {

@@ -68,6 +68,10 @@ impl Ruler {
         });
         let extent = match (&axis.scale, axis.scale.extent(values)) {
             (Scale::Categories(names), _) => Some((-0.5, names.len() as f64 - 0.5)),
+            // An axis that starts next to zero looks cut off without that label.
+            (Scale::Count, Some((low, high))) if low > 0.0 && low < high / 40.0 => {
+                Some((0.0, high + 0.5))
+            }
             (Scale::Count, Some((low, high))) => Some((low - 0.5, high + 0.5)),
             (_, extent) => extent.map(|extent| widen(extent, 0.04, 0.04)),
         };

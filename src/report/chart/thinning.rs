@@ -11,7 +11,7 @@ const SPIKE: f64 = 2.0;
 /// Takes and returns points whose panel is the unit square, which has so many columns.
 ///
 /// A column's band joins the medians of its points' bands or, if they have none, spans their
-/// values. The series' ends, its rare spikes, its divergences and gaps of a whole column are kept.
+/// values. The first point, the rare spikes, divergences and gaps of a whole column are kept.
 pub(super) fn thin(points: Vec<Point>, columns: f64) -> Vec<Point> {
     if points.len() <= FEW_POINTS {
         return points;
@@ -32,11 +32,15 @@ pub(super) fn thin(points: Vec<Point>, columns: f64) -> Vec<Point> {
             let extremes = [finite.iter().min_by(by_height), finite.iter().max_by(by_height)];
             let is_spike = |point: &&Point| (point.y - middle.y).abs() > SPIKE * usual_reach;
             let first = finite.first().filter(|_| index == 0);
-            let last = finite.last().filter(|_| index + 1 == columns.len());
             let spikes = extremes.into_iter().flatten().filter(is_spike);
-            let real = spikes.chain(first).chain(last);
+            let real = spikes.chain(first);
             kept.extend(real.map(|point| Point { band: point.band.or(middle.band), ..*point }));
-            kept.push(*middle);
+            // The line reaches its last x, but one noisy value there would look like a trend.
+            let is_last = index + 1 == columns.len();
+            kept.push(Point {
+                x: if is_last { finite[finite.len() - 1].x } else { middle.x },
+                ..*middle
+            });
         } else {
             kept.extend(finite);
         }
@@ -89,13 +93,14 @@ mod tests {
     }
 
     #[test]
-    fn noise_becomes_its_median_and_range_but_spikes_and_ends_stay() {
+    fn noise_becomes_its_median_and_range_but_spikes_stay() {
         let mut points = noise();
         points[4_321].y = 0.95;
         let thinned = thin(points.clone(), 100.0);
         let off: Vec<_> = thinned.iter().filter(|it| it.y != 0.5).map(|it| (it.x, it.y)).collect();
-        assert_eq!(off, [0, 4_321, 8_999].map(|index| (points[index].x, points[index].y)));
-        assert_eq!(thinned.len(), 103);
+        assert_eq!(off, [0, 4_321].map(|index| (points[index].x, points[index].y)));
+        assert_eq!(thinned.len(), 102);
+        assert_eq!(thinned[101].x, points[8_999].x);
         assert_eq!(thinned[10].band, Some((points[0].y, points[2].y)));
         assert!(thinned.is_sorted_by_key(|point| point.x));
     }
