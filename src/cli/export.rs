@@ -1,12 +1,10 @@
 //! `strsaga export`.
 
-use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
-use atomic_write_file::AtomicWriteFile;
 use clap::{Args, ValueEnum};
-use same_file::is_same_file;
-use strsaga::live::{Liblinear, Predictor};
+use strsaga::live::Predictor;
+use strsaga::output::Outputs;
 
 use super::Failure;
 
@@ -18,7 +16,7 @@ pub struct Export {
     /// The format to write
     #[arg(long, value_enum, default_value_t = Format::Liblinear)]
     format: Format,
-    /// The file to write
+    /// The file to write, or - for standard output
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// Write id k as feature k + 1, for a model whose ids start at 0
@@ -41,22 +39,11 @@ impl Export {
         let text = match self.format {
             Format::Liblinear => model.liblinear(self.shift_ids).map_err(Failure::input)?,
         };
-        let out = self.out.display();
-        if self.out.exists() {
-            if !self.out.is_file() || is_same_file(&self.out, &self.model).unwrap_or(false) {
-                return Err(Failure::Input(format!(
-                    "{out} cannot be replaced. Choose another --out"
-                )));
-            } else if !self.overwrite {
-                return Err(Failure::Input(format!("{out} exists. Replace it with --overwrite")));
-            }
+        let out = Outputs::beside([&self.model]).stream(&self.out).map_err(Failure::input)?;
+        if out.has_content() && !self.overwrite {
+            let out = self.out.display();
+            return Err(Failure::Input(format!("{out} exists. Replace it with --overwrite")));
         }
-        self.write(text).map_err(|error| Failure::Run(format!("cannot write {out}: {error}")))
-    }
-
-    fn write(&self, text: Liblinear) -> io::Result<()> {
-        let mut file = BufWriter::new(AtomicWriteFile::open(&self.out)?);
-        write!(file, "{text}")?;
-        file.into_inner()?.commit()
+        out.write(|out| write!(out, "{text}")).map_err(Failure::writing)
     }
 }

@@ -1,17 +1,16 @@
 //! `strsaga init`.
 
-use std::fs::File;
-use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
+use strsaga::output::Outputs;
 
 use super::{Failure, console};
 
 /// Write a starter config, which runs as it is on built-in synthetic data
 #[derive(Args)]
 pub struct Init {
-    /// The file to create; an existing one is never overwritten
+    /// The file to create, or - for standard output; an existing one is never overwritten
     #[arg(default_value = "experiment.toml")]
     path: PathBuf,
     /// The example to start from
@@ -36,16 +35,15 @@ impl Init {
             Template::Sweep => (include_str!("../../configs/sweep.toml"), "sweep"),
         };
         let path = self.path.to_string_lossy();
-        let written = File::create_new(&self.path).and_then(|mut file| {
-            // A cut config might still be valid.
-            file.write_all(text.as_bytes()).inspect_err(|_| drop(std::fs::remove_file(&self.path)))
-        });
-        written.map_err(|error| match error.kind() {
-            ErrorKind::AlreadyExists => {
-                Failure::Input(format!("{path} already exists; name a new file: strsaga init FILE"))
-            }
-            _ => Failure::Run(format!("cannot write {path}: {error}")),
-        })?;
+        let out = Outputs::default().stream(&self.path).map_err(Failure::input)?;
+        if out.has_content() {
+            let advice = "name a new file: strsaga init FILE";
+            return Err(Failure::Input(format!("{path} already exists; {advice}")));
+        }
+        out.write(|out| out.write_all(text.as_bytes())).map_err(Failure::writing)?;
+        if out.path().is_none() {
+            return Ok(());
+        }
         let quoted = shlex::try_quote(&path).map_err(Failure::input)?;
         console::print(format_args!("Wrote {path}. Next: strsaga {command} {quoted}"))
     }

@@ -1,7 +1,10 @@
 //! `strsaga completions`, `man` and `schema`, generated from the types that they describe.
 
-use clap::{Args, CommandFactory};
+use std::path::{Path, PathBuf};
+
+use clap::{Args, Command, CommandFactory};
 use clap_complete::Shell;
+use strsaga::output::Outputs;
 
 use super::{Cli, Failure, console};
 
@@ -24,20 +27,43 @@ impl Completions {
 pub struct Man {
     /// Write all the pages into this folder, such as ~/.local/share/man/man1
     #[arg(long, value_name = "DIR")]
-    out: Option<std::path::PathBuf>,
+    out: Option<PathBuf>,
 }
 
 impl Man {
     pub fn execute(self) -> Result<(), Failure> {
-        if let Some(dir) = self.out {
-            return std::fs::create_dir_all(&dir)
-                .and_then(|()| clap_mangen::generate_to(Cli::command(), &dir))
-                .map_err(|error| Failure::Run(format!("cannot write {}: {error}", dir.display())));
+        if let Some(dir) = self.out.filter(|dir| dir != "-") {
+            return write_pages(&dir);
         }
         let mut page = Vec::new();
         clap_mangen::Man::new(Cli::command()).render(&mut page).map_err(Failure::run)?;
         console::print(String::from_utf8_lossy(&page))
     }
+}
+
+/// Replaces earlier pages, but none unless all are strsaga's own.
+fn write_pages(dir: &Path) -> Result<(), Failure> {
+    let mut command = Cli::command().disable_help_subcommand(true);
+    command.build();
+    let pages = pages(&command);
+    let names = || pages.iter().map(clap_mangen::Man::get_filename);
+    let folder = Outputs::default().folder(dir, names()).map_err(Failure::input)?;
+    let is_foreign = |text: String| !text.contains("\n.TH strsaga");
+    let mut paths = names().map(|name| dir.join(name)).filter(|path| path.exists());
+    if let Some(path) = paths.find(|path| std::fs::read_to_string(path).map_or(true, is_foreign)) {
+        let path = path.display();
+        return Err(Failure::Input(format!(
+            "{path} exists, and is not a page of strsaga's. Move it, or choose another --out"
+        )));
+    }
+    let write =
+        |page: &clap_mangen::Man| folder.file(page.get_filename())?.write(|out| page.render(out));
+    pages.iter().try_for_each(write).map_err(Failure::writing)
+}
+
+fn pages(command: &Command) -> Vec<clap_mangen::Man> {
+    let below = command.get_subcommands().filter(|it| !it.is_hide_set()).flat_map(pages);
+    below.chain([clap_mangen::Man::new(command.clone())]).collect()
 }
 
 /// Print the JSON Schema of configs, for an editor to complete and check them with

@@ -7,10 +7,10 @@ use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
-use atomic_write_file::AtomicWriteFile;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::{FileProblem, Learner, LiveError, Predictor, format_1, format_2};
+use crate::output::Output;
 
 const SIGNATURE: &[u8; 14] = b"strsaga model\0";
 const VERSION: u32 = 2;
@@ -20,11 +20,8 @@ impl Learner {
     /// Writes a checkpoint, which replaces any file at `path` in one atomic step.
     /// A model that has diverged is refused.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), LiveError> {
-        let (path, predictor) = (path.as_ref(), self.predictor()?);
-        write(path, &predictor, self).map_err(|error| LiveError::File {
-            path: path.into(),
-            problem: FileProblem::Write(error),
-        })
+        let predictor = self.predictor()?;
+        Ok(Output::at(path)?.write(|out| write(out, &predictor, self))?)
     }
 
     /// Reads a checkpoint. The learner goes on exactly as the one that saved it would have.
@@ -47,28 +44,27 @@ impl Predictor {
     }
 }
 
-fn write(path: &Path, predictor: &Predictor, learner: &Learner) -> io::Result<()> {
-    let mut file = Summed { file: AtomicWriteFile::open(path)?, sum: Xxh3::new(), error: None };
+fn write(file: &mut dyn Write, predictor: &Predictor, learner: &Learner) -> io::Result<()> {
+    let mut file = Summed { file, sum: Xxh3::new(), error: None };
     let mut out = BufWriter::with_capacity(1 << 18, &mut file);
     out.write_all(SIGNATURE)?;
     out.write_all(&VERSION.to_le_bytes())?;
     let encoded = postcard::to_io(&(predictor, format_2::Stored::of(learner)), &mut out).map(drop);
     let written = encoded.map_err(io::Error::other).and_then(|()| out.flush());
     drop(out);
-    let Summed { mut file, sum, error } = file;
+    let Summed { file, sum, error } = file;
     error.map_or(written, Err)?;
-    file.write_all(&sum.digest().to_le_bytes())?;
-    file.commit()
+    file.write_all(&sum.digest().to_le_bytes())
 }
 
 /// Sums what is written, and keeps the cause of a failure, which postcard discards.
-struct Summed {
-    file: AtomicWriteFile,
+struct Summed<'a> {
+    file: &'a mut dyn Write,
     sum: Xxh3,
     error: Option<io::Error>,
 }
 
-impl Write for Summed {
+impl Write for Summed<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.file.write_all(bytes).map_err(|error| self.error.insert(error).kind())?;
         self.sum.update(bytes);

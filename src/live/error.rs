@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use crate::algorithm::{Kind, MethodError};
 use crate::data::MAX_MAGNITUDE;
+use crate::output::OutputError;
 
 /// Why a learner cannot start, go on, or be stored.
 #[derive(Debug, thiserror::Error)]
@@ -32,6 +33,8 @@ pub enum LiveError {
          --step-size, or scale the features"
     )]
     Diverged,
+    #[error("{0}. Any earlier model is unchanged")]
+    Save(#[from] OutputError),
     #[error("{}: {problem}", path.display())]
     File { path: PathBuf, problem: FileProblem },
     #[error("liblinear needs two classes, and the model has seen one at most. Train it on both")]
@@ -74,8 +77,6 @@ pub enum BadRow {
 pub enum FileProblem {
     #[error("cannot read the model: {0}. Check the path")]
     Read(io::Error),
-    #[error("cannot write the model: {0}. Any earlier file is unchanged")]
-    Write(io::Error),
     #[error(
         "this is not a strsaga model, or its start is damaged. Name a file from `strsaga train`"
     )]

@@ -3,7 +3,6 @@
 mod choices;
 mod clock;
 mod feed;
-mod lock;
 mod progress;
 mod session;
 
@@ -13,11 +12,11 @@ use std::time::Duration;
 use clap::Args;
 use indicatif::HumanCount;
 use strsaga::live::Learner;
+use strsaga::output::Outputs;
 
 use super::rows_input::RowsInput;
 use super::{Failure, console, interrupt};
 use choices::Choices;
-use lock::Lock;
 use session::Session;
 
 /// Train a linear model on LIBSVM rows as they come
@@ -66,31 +65,18 @@ pub struct Train {
 }
 
 impl Train {
-    pub fn execute(mut self) -> Result<(), Failure> {
-        self.check_paths()?;
-        // Saving goes to a link's target, and two names for one model share one lock.
-        if self.model.is_symlink() {
-            self.model = resolved(&self.model);
+    pub fn execute(self) -> Result<(), Failure> {
+        let mut outputs = Outputs::beside([self.input.path().unwrap_or(Path::new("-"))]);
+        let model = outputs.file(&self.model).map_err(Failure::input)?;
+        let csv = self.csv.as_ref().map(|path| outputs.stream(path));
+        let csv = csv.transpose().map_err(Failure::input)?;
+        let lock = model.lock().map_err(Failure::input)?;
+        if !lock.is_enforced() {
+            console::warn("this file system has no locks, so nothing stops a second trainer");
         }
-        let _lock = Lock::take(&self.model)?;
         let learner = self.learner()?;
         interrupt::defer()?;
-        Session::new(&self, learner)?.run()
-    }
-
-    fn check_paths(&self) -> Result<(), Failure> {
-        let paths = [self.input.path(), Some(&self.model), self.csv.as_deref()];
-        let paths: Vec<PathBuf> = paths.into_iter().flatten().map(resolved).collect();
-        if (1..paths.len()).any(|index| paths[..index].contains(&paths[index])) {
-            return Err(Failure::input("FILE, --model and --csv must be different files"));
-        }
-        if self.model.exists() && !self.model.is_file() {
-            let model = self.model.display();
-            return Err(Failure::Input(format!(
-                "{model} is not a file. Give --model a file's name"
-            )));
-        }
-        Ok(())
+        Session::new(&self, learner, csv)?.run()
     }
 
     fn learner(&self) -> Result<Learner, Failure> {
@@ -109,11 +95,6 @@ impl Train {
             Learner::new(self.choices.settings()).map_err(Failure::input)
         }
     }
-}
-
-/// The path without links, as far as it exists.
-fn resolved(path: &Path) -> PathBuf {
-    path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.into())
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

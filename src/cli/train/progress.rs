@@ -1,12 +1,13 @@
 //! Reports on training: a table on standard error, and a CSV file.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, IsTerminal, Read};
+use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use indicatif::HumanCount;
 use strsaga::live::Status;
+use strsaga::output::Output;
 
 use super::Train;
 use crate::cli::{Failure, console};
@@ -81,30 +82,25 @@ fn scores(now: Status, before: Status) -> [Option<f64>; 4] {
 }
 
 /// The CSV file. It is first touched when there is a line for it.
-pub struct Log<'a> {
-    path: &'a Path,
+pub struct Log {
+    output: Output,
     appends: bool,
-    writer: Option<csv::Writer<File>>,
+    writer: Option<csv::Writer<Box<dyn Write + Send>>>,
     last: Status,
     started: Instant,
 }
 
-impl<'a> Log<'a> {
-    pub fn new(path: &'a Path, options: &Train, last: Status) -> Result<Self, Failure> {
-        let has_content = path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
-        let appends = has_content && options.resume && starts_with_header(path);
-        let name = path.display();
+impl Log {
+    pub fn new(output: Output, options: &Train, last: Status) -> Result<Self, Failure> {
+        let has_content = output.has_content();
+        let appends = has_content && options.resume && starts_with_header(output.name());
+        let name = output.name().display();
         if has_content && !appends && !options.overwrite {
             return Err(Failure::Input(format!(
                 "{name} exists. Remove it, or choose another --csv"
             )));
         }
-        if path.is_dir() || !super::resolved(path).parent().is_some_and(Path::is_dir) {
-            return Err(Failure::Input(format!(
-                "--csv {name} is not a file in an existing folder"
-            )));
-        }
-        Ok(Self { path, appends, writer: None, last, started: Instant::now() })
+        Ok(Self { output, appends, writer: None, last, started: Instant::now() })
     }
 
     /// Adds a line, unless nothing has changed.
@@ -112,7 +108,7 @@ impl<'a> Log<'a> {
         if status == self.last {
             return Ok(());
         }
-        let path = self.path.display();
+        let path = self.output.name().display().to_string();
         self.write(status, skipped)
             .map_err(|error| Failure::Run(format!("cannot write {path}: {error}")))
     }
@@ -120,12 +116,13 @@ impl<'a> Log<'a> {
     fn write(&mut self, status: Status, skipped: u64) -> csv::Result<()> {
         let writer = match &mut self.writer {
             Some(writer) => writer,
-            none if self.appends => {
-                none.insert(csv::Writer::from_writer(File::options().append(true).open(self.path)?))
-            }
             none => {
-                let writer = none.insert(csv::Writer::from_path(self.path)?);
-                writer.write_record(CSV_HEADER.split(','))?;
+                let kept = if self.appends { u64::MAX } else { 0 };
+                let stream = self.output.stream_after(kept).map_err(io::Error::other)?;
+                let writer = none.insert(csv::Writer::from_writer(stream));
+                if !self.appends {
+                    writer.write_record(CSV_HEADER.split(','))?;
+                }
                 writer
             }
         };

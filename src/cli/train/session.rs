@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use indicatif::HumanCount;
 use strsaga::data;
 use strsaga::live::{Bookmark, Learner, LiveError, Status};
+use strsaga::output::Output;
 
 use super::Train;
 use super::clock::Clock;
@@ -27,7 +28,7 @@ pub struct Session<'a> {
     learner: Learner,
     clock: Option<Clock>,
     table: Table,
-    log: Option<Log<'a>>,
+    log: Option<Log>,
     skipped: u64,
     entries_since_look: usize,
     /// What the model file holds, and when that was last checked.
@@ -36,13 +37,13 @@ pub struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub fn new(options: &'a Train, learner: Learner) -> Result<Self, Failure> {
+    pub fn new(options: &'a Train, learner: Learner, csv: Option<Output>) -> Result<Self, Failure> {
         let status = learner.status();
         Ok(Self {
             options,
             clock: options.tick_seconds.map(|interval| Clock::new(interval, options.tick_budget)),
             table: Table::new(status),
-            log: options.csv.as_deref().map(|path| Log::new(path, options, status)).transpose()?,
+            log: csv.map(|output| Log::new(output, options, status)).transpose()?,
             skipped: 0,
             entries_since_look: 0,
             saved: (status, learner.bookmark),

@@ -3,6 +3,7 @@
 mod checkpoint;
 mod export;
 mod learner;
+mod outputs;
 mod pipes;
 mod real_data;
 mod train;
