@@ -4,7 +4,8 @@
 
 use std::io::Cursor;
 
-use strsaga::data::{DataError, RowReader, Task};
+use strsaga::data::{DataError, RowReader};
+use strsaga::Objective;
 use strsaga_fuzz::load;
 
 /// Each row's label and values.
@@ -13,7 +14,7 @@ fn row_by_row(bytes: &[u8]) -> Result<Vec<(f64, Vec<f64>)>, DataError> {
     let (mut rows, mut fault) = (Vec::new(), None);
     loop {
         match reader.next_row() {
-            Ok(Some(row)) => rows.push((row.label, row.entries.iter().map(|e| e.1).collect())),
+            Ok(Some(row)) => rows.push((row.label.unwrap().number().unwrap(), row.entries.iter().map(|e| e.1).collect())),
             Ok(None) => return fault.map_or(Ok(rows), Err),
             Err(error) if error.line.is_some() => fault = Some(error),
             Err(error) => return Err(error),
@@ -22,11 +23,11 @@ fn row_by_row(bytes: &[u8]) -> Result<Vec<(f64, Vec<f64>)>, DataError> {
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let whole = load(bytes, Task::Values, false).map_or(Vec::new(), |dataset| {
+    let whole = load(bytes, Objective::Squared, false).map_or(Vec::new(), |dataset| {
         dataset.rows.view().iter().map(|row| (row.label(), row.values().to_vec())).collect()
     });
     assert_eq!(whole, row_by_row(bytes).unwrap_or_default());
     if !whole.is_empty() {
-        let _ = load(bytes, Task::Classes { positive: None }, true);
+        let _ = load(bytes, Objective::Logistic, true);
     }
 });

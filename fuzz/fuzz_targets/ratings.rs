@@ -2,10 +2,10 @@
 
 #![no_main]
 
-use strsaga::data::Task;
+use strsaga::Objective;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    if let Ok(dataset) = strsaga_fuzz::load(bytes, Task::Ratings, true) {
+    if let Ok(dataset) = strsaga_fuzz::load(bytes, Objective::Factorization, true) {
         let rows = dataset.rows.view().iter();
         assert!(rows.clone().all(|row| row.values() == [1.0, 1.0]));
         let last_user = rows.clone().map(|row| row.columns()[0]).max();

@@ -2,7 +2,8 @@
 
 use std::io::Write;
 
-use strsaga::data::{self, Dataset, Description, Request, Source, Task};
+use strsaga::data::{self, Dataset, Description, Request, Source};
+use strsaga::Objective;
 use strsaga::experiment::config::Document;
 use tempfile::NamedTempFile;
 
@@ -13,10 +14,10 @@ pub fn file(bytes: &[u8]) -> NamedTempFile {
 }
 
 /// Loads the bytes, and checks what the numeric kernels rely on.
-pub fn load(bytes: &[u8], task: Task, prepared: bool) -> Result<Dataset, String> {
+pub fn load(bytes: &[u8], objective: Objective, prepared: bool) -> Result<Dataset, String> {
     let file = file(bytes);
     let source = Source::File(file.path().into());
-    let request = Request { source, test: None, task, unit_rows: prepared, intercept: prepared };
+    let request = Request { unit_rows: prepared, intercept: prepared, ..Request::new(source, objective) };
     let dataset = data::load(&request, &|_, _| {}).map_err(|error| error.to_string())?;
     for row in dataset.rows.view().iter() {
         assert!(row.label().is_finite() && row.squared_norm().is_finite());

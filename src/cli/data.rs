@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
 use clap::{Args, Subcommand, value_parser};
+use strsaga::Objective;
 use strsaga::data::catalogue::{self, Store};
-use strsaga::data::{self, Blueprint, Request, SYNTHETIC_CENSUS, Source, Spread, Summary, Task};
+use strsaga::data::{self, Blueprint, Request, SYNTHETIC_CENSUS, Source, Spread, Summary};
 
 use super::console::{self, Progress};
 use super::{Failure, interrupt};
@@ -114,8 +115,8 @@ fn info(file: PathBuf, mut ratings: bool) -> Result<(), Failure> {
         }
         _ => Source::File(file),
     };
-    let task = if ratings { Task::Ratings } else { Task::Values };
-    let request = Request { source, test: None, task, unit_rows: false, intercept: false };
+    let objective = if ratings { Objective::Factorization } else { Objective::Squared };
+    let request = Request::new(source, objective);
     let bar = Progress::of_bytes("downloading");
     let loaded = data::load(&request, &|done, total| bar.set_bytes(done, total));
     drop(bar);

@@ -2,7 +2,7 @@
 
 use super::columns::Ids;
 use super::limits::Room;
-use super::{Problem, Rows};
+use super::{DataFault, Rows};
 
 /// Some rows that still have their files' feature ids.
 #[derive(Default)]
@@ -11,6 +11,8 @@ pub(super) struct Batch {
     pub entries: Vec<(u64, f64)>,
     /// Each row's label, and where its entries end.
     ends: Vec<(f64, usize)>,
+    /// The rows whose weight is not 1, and that weight.
+    weights: Vec<(usize, f64)>,
 }
 
 impl Batch {
@@ -19,7 +21,20 @@ impl Batch {
         self.ends.push((label, self.entries.len()));
     }
 
+    /// [`Batch::end_row`] for a row that counts `weight` times. One of weight 0 is left out.
+    #[inline(always)]
+    pub fn end_weighted_row(&mut self, label: f64, weight: f64) {
+        if weight == 0.0 {
+            return self.entries.truncate(self.ends.last().map_or(0, |&(_, end)| end));
+        }
+        if weight != 1.0 {
+            self.weights.push((self.ends.len(), weight));
+        }
+        self.end_row(label);
+    }
+
     pub fn clear(&mut self) {
+        self.weights.clear();
         self.entries.clear();
         self.ends.clear();
     }
@@ -46,22 +61,29 @@ impl Builder {
         }
     }
 
-    pub fn append(&mut self, batch: &Batch) -> Result<(), Problem> {
+    pub fn append(&mut self, batch: &Batch) -> Result<(), DataFault> {
         let (rows, nonzeros) = (batch.ends.len(), batch.entries.len());
         self.ids.assign(&batch.entries, &mut self.keys)?;
         self.check_room(rows, nonzeros)?;
         let values = batch.entries.iter().map(|&(_, value)| value);
-        Ok(self.rows.try_extend(&batch.ends, &self.keys, values)?)
+        let first = self.len();
+        self.rows.try_extend(&batch.ends, &self.keys, values)?;
+        for &(row, weight) in &batch.weights {
+            self.rows.try_weigh(first + row, weight)?;
+        }
+        Ok(())
     }
 
     /// Counts memory that a reader is about to take against the same limit as the rows.
-    pub fn charge(&mut self, bytes: usize) -> Result<(), Problem> {
+    pub fn charge(&mut self, bytes: usize) -> Result<(), DataFault> {
         self.charged += bytes;
         self.check_room(0, 0)
     }
 
-    fn check_room(&self, more_rows: usize, more_nonzeros: usize) -> Result<(), Problem> {
-        let other_bytes = self.ids.bytes() + self.charged;
+    fn check_room(&self, more_rows: usize, more_nonzeros: usize) -> Result<(), DataFault> {
+        let weights =
+            if self.rows.view().is_weighted() { size_of::<f64>() * self.len() } else { 0 };
+        let other_bytes = self.ids.bytes() + self.charged + weights;
         self.room.check(self.len() + more_rows, self.rows.nonzeros() + more_nonzeros, other_bytes)
     }
 

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use foldhash::fast::RandomState;
 
 use super::error::listed;
-use super::{Problem, RowsView};
+use super::{DataFault, RowsView};
 
 /// With more distinct labels than this, they are taken for real values.
 const MAX_CLASSES: usize = 100_000;
@@ -19,38 +19,38 @@ pub(super) struct Classes {
 
 impl Classes {
     /// Divides the training labels: as `chosen` says, or else the larger of two from the smaller.
-    pub fn new(training: RowsView, chosen: Option<&[f64]>) -> Result<Self, Problem> {
+    pub fn new(training: RowsView, chosen: Option<&[f64]>) -> Result<Self, DataFault> {
         let labels = distinct_labels(training);
-        let real = || Problem::RealLabels(listed(&labels));
+        let real = || DataFault::RealLabels(listed(&labels));
         let positive = match (chosen, &labels[..]) {
             _ if labels.len() > MAX_CLASSES => return Err(real()),
-            (_, &[label]) => return Err(Problem::OneClass(label)),
+            (_, &[label]) => return Err(DataFault::OneClass(label)),
             (Some(chosen), _) => chosen,
             (None, [_, larger]) => std::slice::from_ref(larger),
             (None, _) if labels.iter().any(|label| label.fract() != 0.0) => return Err(real()),
             (None, _) => {
                 let (count, example) = (labels.len(), labels[labels.len() - 1]);
-                return Err(Problem::ManyClasses { count, labels: listed(&labels), example });
+                return Err(DataFault::ManyClasses { count, labels: listed(&labels), example });
             }
         };
         if let Some(&label) = positive.iter().find(|label| !labels.contains(label)) {
-            return Err(Problem::AbsentPositive { label, labels: listed(&labels) });
+            return Err(DataFault::AbsentPositive { label, labels: listed(&labels) });
         }
         let (positive, negative): (Vec<_>, Vec<_>) =
             labels.iter().partition(|label| positive.contains(label));
         if positive.is_empty() || negative.is_empty() {
-            return Err(Problem::OneSided(listed(&labels)));
+            return Err(DataFault::OneSided(listed(&labels)));
         }
         Ok(Self { positive, negative, chosen: chosen.is_some() })
     }
 
     /// Refuses a test file that names its classes differently. Where the positive labels were
     /// chosen, any other label is negative, since a rare class may be in the test file alone.
-    pub fn check_test(&self, test: RowsView) -> Result<(), Problem> {
+    pub fn check_test(&self, test: RowsView) -> Result<(), DataFault> {
         let known = [&self.negative[..], &self.positive[..]].concat();
         let mut labels = test.iter().map(|row| row.label());
         match labels.find(|label| !self.chosen && !known.contains(label)) {
-            Some(label) => Err(Problem::TestLabel { label, labels: listed(&known) }),
+            Some(label) => Err(DataFault::TestLabel { label, labels: listed(&known) }),
             None => Ok(()),
         }
     }

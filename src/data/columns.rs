@@ -5,7 +5,7 @@
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 
-use super::Problem;
+use super::DataFault;
 
 /// An id below this is its own key, and is looked up in a table of at most 16 MiB.
 const SMALL: u32 = 1 << 22;
@@ -22,7 +22,7 @@ pub(super) struct Ids {
 
 impl Ids {
     /// Replaces `keys` with a key for each entry.
-    pub fn assign(&mut self, entries: &[(u64, f64)], keys: &mut Vec<u32>) -> Result<(), Problem> {
+    pub fn assign(&mut self, entries: &[(u64, f64)], keys: &mut Vec<u32>) -> Result<(), DataFault> {
         keys.try_reserve(entries.len().saturating_sub(keys.len()))?;
         keys.resize(entries.len(), 0);
         for (key, &(id, _)) in keys.iter_mut().zip(entries) {
@@ -38,7 +38,7 @@ impl Ids {
     }
 
     #[inline(never)]
-    fn key_beyond_table(&mut self, id: u64) -> Result<u32, Problem> {
+    fn key_beyond_table(&mut self, id: u64) -> Result<u32, DataFault> {
         if id < u64::from(SMALL) {
             self.small.try_reserve(id as usize + 1 - self.small.len())?;
             self.small.resize(id as usize, 0);
@@ -47,7 +47,7 @@ impl Ids {
         }
         self.large.try_reserve(1)?;
         let key = self.large.insert_full(id).0 + SMALL as usize;
-        key.try_into().map_err(|_| Problem::TooManyNonzeros)
+        u32::try_from(key).ok().filter(|&key| key < u32::MAX).ok_or(DataFault::TooManyNonzeros)
     }
 
     pub fn has_zero(&self) -> bool {

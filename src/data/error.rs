@@ -4,26 +4,26 @@ use std::collections::TryReserveError;
 use std::path::PathBuf;
 use std::{fmt, io};
 
-use super::Rows;
-use super::limits::{MAX_LINE_BYTES, MAX_MAGNITUDE, MAX_TEXT_BYTES};
+use super::limits::{MAX_LINE_BYTES, MAX_TEXT_BYTES};
+use super::{MAX_MAGNITUDE, MAX_WEIGHT, Rows};
 
-/// A [`Problem`] and its place.
+/// A [`DataFault`] and its place.
 #[derive(Debug, thiserror::Error)]
-#[error("{file}{}: {problem}", line.map(|line| format!(", line {line}")).unwrap_or_default())]
+#[error("{file}{}: {fault}", line.map(|line| format!(", line {line}")).unwrap_or_default())]
 pub struct DataError {
     /// The file's path, the data set's name, or "standard input".
     pub file: String,
     /// The line at fault, counted from 1, if it is one line's fault.
     pub line: Option<u64>,
     /// What is wrong.
-    pub problem: Box<Problem>,
+    pub fault: Box<DataFault>,
 }
 
 /// What is wrong with data. Each message ends with the remedy.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages are the documentation")]
 #[non_exhaustive]
-pub enum Problem {
+pub enum DataFault {
     #[error("cannot open it: {0}. Check the path")]
     Open(io::Error),
     #[error("this is a folder. Name the data file inside it")]
@@ -34,6 +34,13 @@ pub enum Problem {
         "cannot tell which file in this archive is the data: it has {0}. Unpack it and name one"
     )]
     ZipMembers(String),
+    #[error("this zip archive has a password. Unpack it, and name the file inside")]
+    ZipPassword,
+    #[error(
+        "this zip archive is compressed with {0}, and only Deflate is read. Unpack it, and name \
+         the file inside"
+    )]
+    ZipMethod(&'static str),
     #[error(
         "this is not text, nor text in gz, bz2, xz, zstd or zip. Unpack it, or export it as UTF-8 text"
     )]
@@ -58,10 +65,25 @@ pub enum Problem {
          and write decimals with a point"
     )]
     Multilabel(Excerpt),
-    #[error("the row starts with {0} and so has no label. Put a number first")]
+    #[error(
+        "the row starts with {0} and so seems to have no label. If that is a feature, put the \
+         label before it; if it is label:weight, give the label a sign, as in +1:0.5"
+    )]
     NoLabel(Excerpt),
-    #[error("the label {0} is not a finite number. Number the classes, and start comments with #")]
+    #[error("the label {0} is not a finite number. Correct it, and start comments with #")]
     Label(Excerpt),
+    #[error(
+        "the label {0} is a word, and LIBSVM's labels are numbers. Replace each class's name by a \
+         number, such as 1 and 0"
+    )]
+    TextLabel(Excerpt),
+    #[error(
+        "{0} looks like a line of counts, such as of rows, features and labels, and not like a \
+         row. Delete it, or start it with #"
+    )]
+    Counts(Excerpt),
+    #[error("the weight in {0} is not a number from 0 to {MAX_WEIGHT:e}. Correct it")]
+    Weight(Excerpt),
     #[error(
         "{0} is not of the form id:value. Correct it; if the file is cut short, get a new copy"
     )]
@@ -158,16 +180,16 @@ pub enum Problem {
     )]
     RowCount { name: String, found: usize, expected: usize },
     #[error(
-        "cannot download {url}: {cause}. Get that file another way and save it as {}, or under \
-         the same name in a folder that STRSAGA_DATA names",
+        "cannot download {url}: {cause}. Get that file another way and save it as {}, or put it \
+         in a folder that STRSAGA_DATA names, as {names}",
         target.display()
     )]
-    Download { url: String, cause: String, target: PathBuf },
+    Download { url: String, cause: String, target: PathBuf, names: String },
 }
 
-impl Problem {
+impl DataFault {
     pub(super) fn in_file(self, file: &str) -> DataError {
-        DataError { file: file.to_owned(), line: None, problem: Box::new(self) }
+        DataError { file: file.to_owned(), line: None, fault: Box::new(self) }
     }
 
     pub(super) fn at_line(self, file: &str, line: u64) -> DataError {
@@ -183,13 +205,13 @@ impl Problem {
     }
 }
 
-impl From<TryReserveError> for Problem {
+impl From<TryReserveError> for DataFault {
     fn from(_: TryReserveError) -> Self {
         Self::OutOfMemory
     }
 }
 
-impl From<indexmap::TryReserveError> for Problem {
+impl From<indexmap::TryReserveError> for DataFault {
     fn from(_: indexmap::TryReserveError) -> Self {
         Self::OutOfMemory
     }

@@ -1,13 +1,11 @@
 //! How large an input may be.
 
-use super::{Problem, Rows, available_memory};
+use super::{DataFault, Rows, available_memory};
 
 /// The longest line, in bytes.
 pub(super) const MAX_LINE_BYTES: usize = 64 << 20;
 /// The most text in one file, in bytes after decompression.
 pub(super) const MAX_TEXT_BYTES: u64 = 64 << 30;
-/// The largest magnitude of a value or a label. Sums of squares overflow not far above it.
-pub(crate) const MAX_MAGNITUDE: f64 = 1e150;
 
 /// The memory that is left for buffers, decoders and threads.
 const HEADROOM_BYTES: u64 = 32 << 20;
@@ -24,14 +22,14 @@ impl Room {
     }
 
     /// Whether this many rows and nonzeros fit, beside `other_bytes`.
-    pub fn check(self, rows: usize, nonzeros: usize, other_bytes: usize) -> Result<(), Problem> {
+    pub fn check(self, rows: usize, nonzeros: usize, other_bytes: usize) -> Result<(), DataFault> {
         // Each row may yet get an intercept.
         let nonzeros = nonzeros.saturating_add(rows);
         if nonzeros > Rows::MAX_NONZEROS {
-            return Err(Problem::TooManyNonzeros);
+            return Err(DataFault::TooManyNonzeros);
         }
         if Rows::bytes_for(rows, nonzeros) + other_bytes as u64 > self.bytes {
-            return Err(Problem::OutOfMemory);
+            return Err(DataFault::OutOfMemory);
         }
         Ok(())
     }
@@ -46,11 +44,11 @@ mod tests {
         let ample = Room { bytes: u64::MAX };
         assert!(ample.check(10, Rows::MAX_NONZEROS - 10, 0).is_ok());
         let one_more = ample.check(11, Rows::MAX_NONZEROS - 10, 0);
-        assert!(matches!(one_more, Err(Problem::TooManyNonzeros)));
+        assert!(matches!(one_more, Err(DataFault::TooManyNonzeros)));
 
         let scant = Room { bytes: 100_000 };
         assert!(scant.check(100, 5000, 0).is_ok());
-        assert!(matches!(scant.check(100, 9000, 0), Err(Problem::OutOfMemory)));
-        assert!(matches!(scant.check(100, 5000, 50_000), Err(Problem::OutOfMemory)));
+        assert!(matches!(scant.check(100, 9000, 0), Err(DataFault::OutOfMemory)));
+        assert!(matches!(scant.check(100, 5000, 50_000), Err(DataFault::OutOfMemory)));
     }
 }

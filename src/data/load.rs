@@ -5,7 +5,8 @@ use super::catalogue::{self, OnDownload, Store};
 use super::classes::Classes;
 use super::reader::{Part, Reader};
 use super::text::Input;
-use super::{DataError, Dataset, Description, Problem, Request, Rows, RowsView, Source, Task};
+use super::{DataError, DataFault, Dataset, Description, Request, Rows, RowsView, Source};
+use crate::Objective;
 
 /// The valid values of [`Source::Named`].
 pub fn names() -> Vec<&'static str> {
@@ -18,9 +19,9 @@ pub fn names() -> Vec<&'static str> {
 /// While a named data set is downloaded, `on_download` gets the bytes so far and their total.
 pub fn load(request: &Request, on_download: OnDownload) -> Result<Dataset, DataError> {
     if request.source == Source::Stdin && request.test == Some(Source::Stdin) {
-        return Err(Problem::StdinTwice.in_file(&Input::stdin().name));
+        return Err(DataFault::StdinTwice.in_file(&Input::stdin().name));
     }
-    let ratings = request.task == Task::Ratings;
+    let ratings = request.objective == Objective::Factorization;
     let mut reader = Reader::new(ratings);
     let training = read(&mut reader, &request.source, on_download)?;
     let test =
@@ -33,10 +34,10 @@ pub fn load(request: &Request, on_download: OnDownload) -> Result<Dataset, DataE
         (all.slice(0..training.rows), all.slice(training.rows..all.len()));
     if let Some(test) = test.as_ref().filter(|_| has_id_zero) {
         if is_shifted(training_rows, test_rows) {
-            return Err(Problem::ShiftedIds(test.file.clone()).in_file(&training.file));
+            return Err(DataFault::ShiftedIds(test.file.clone()).in_file(&training.file));
         }
         if is_shifted(test_rows, training_rows) {
-            return Err(Problem::ShiftedIds(training.file).in_file(&test.file));
+            return Err(DataFault::ShiftedIds(training.file).in_file(&test.file));
         }
     }
     let mut description = Description {
@@ -52,17 +53,17 @@ pub fn load(request: &Request, on_download: OnDownload) -> Result<Dataset, DataE
         nonzeros: training_rows.nonzeros(),
         label_mapping: None,
     };
-    if let Task::Classes { positive } = &request.task {
-        let classes = Classes::new(training_rows, positive.as_deref())
-            .map_err(|problem| problem.in_file(&training.file))?;
+    if request.objective == Objective::Logistic {
+        let classes = Classes::new(training_rows, request.positive.as_deref())
+            .map_err(|fault| fault.in_file(&training.file))?;
         if let Some(test) = test {
-            classes.check_test(test_rows).map_err(|problem| problem.in_file(&test.file))?;
+            classes.check_test(test_rows).map_err(|fault| fault.in_file(&test.file))?;
         }
         description.label_mapping = classes.mapping();
         rows.map_labels(|label| classes.class_of(label));
     }
     if !ratings {
-        prepare(&mut rows, request).map_err(|problem| problem.in_file(&training.file))?;
+        prepare(&mut rows, request).map_err(|fault| fault.in_file(&training.file))?;
     }
     Ok(Dataset { rows, description })
 }
@@ -76,7 +77,7 @@ fn is_shifted(lower: RowsView, higher: RowsView) -> bool {
     expected >= 10.0 && having(higher, 0) == 0 && having(lower, lower.features() as u32 - 1) == 0
 }
 
-fn prepare(rows: &mut Rows, request: &Request) -> Result<(), Problem> {
+fn prepare(rows: &mut Rows, request: &Request) -> Result<(), DataFault> {
     if request.unit_rows {
         rows.scale_to_unit_length();
     }
@@ -96,7 +97,7 @@ fn read(reader: &mut Reader, source: &Source, on_download: OnDownload) -> Result
             reader.check_format(name, entry.ratings)?;
             let path = Store::from_environment().fetch(entry, on_download)?;
             let part = reader.read(Input::open(&path)?)?;
-            entry.check_rows(part.rows).map_err(|problem| problem.in_file(&part.file))?;
+            entry.check_rows(part.rows).map_err(|fault| fault.in_file(&part.file))?;
             Ok(part)
         }
     }

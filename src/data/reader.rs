@@ -3,7 +3,7 @@
 use super::builder::Builder;
 use super::ratings::Ratings;
 use super::text::Input;
-use super::{DataError, Problem, Rows, SYNTHETIC_CENSUS, libsvm, synthetic};
+use super::{DataError, DataFault, Rows, SYNTHETIC_CENSUS, libsvm, synthetic};
 
 /// What one input gave.
 pub(super) struct Part {
@@ -24,8 +24,8 @@ impl Reader {
 
     pub fn check_format(&self, name: &str, holds_ratings: bool) -> Result<(), DataError> {
         match (holds_ratings, &self.ratings) {
-            (true, None) => Err(Problem::HoldsRatings.in_file(name)),
-            (false, Some(_)) => Err(Problem::HoldsNoRatings.in_file(name)),
+            (true, None) => Err(DataFault::HoldsRatings.in_file(name)),
+            (false, Some(_)) => Err(DataFault::HoldsNoRatings.in_file(name)),
             _ => Ok(()),
         }
     }
@@ -37,7 +37,7 @@ impl Reader {
             None => libsvm::read(input, &mut self.builder)?,
         }
         match self.builder.len() - before {
-            0 => Err(Problem::Empty.in_file(&file)),
+            0 => Err(DataFault::Empty.in_file(&file)),
             rows => Ok(Part { file, rows }),
         }
     }
@@ -45,8 +45,7 @@ impl Reader {
     pub fn read_census(&mut self) -> Result<Part, DataError> {
         let file = SYNTHETIC_CENSUS.to_owned();
         self.check_format(&file, false)?;
-        let rows =
-            synthetic::census(&mut self.builder).map_err(|problem| problem.in_file(&file))?;
+        let rows = synthetic::census(&mut self.builder).map_err(|fault| fault.in_file(&file))?;
         Ok(Part { file, rows })
     }
 

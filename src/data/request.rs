@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use crate::Objective;
+
 /// Where rows come from.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Source {
@@ -13,20 +15,6 @@ pub enum Source {
     Named(String),
 }
 
-/// What the labels mean.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Task {
-    /// LIBSVM rows whose labels become −1 and +1.
-    Classes {
-        /// The labels that become +1. Without it there must be two, and the larger does.
-        positive: Option<Vec<f64>>,
-    },
-    /// LIBSVM rows whose labels are values to predict.
-    Values,
-    /// A table of user, item and rating.
-    Ratings,
-}
-
 /// The argument of [`load`](super::load).
 #[derive(Clone, Debug, PartialEq)]
 pub struct Request {
@@ -34,10 +22,19 @@ pub struct Request {
     pub source: Source,
     /// Separate test rows.
     pub test: Option<Source>,
-    /// What the labels mean.
-    pub task: Task,
+    /// Says what the labels are: classes, values to predict, or ratings.
+    pub objective: Objective,
+    /// The labels that become +1. Without it there must be two, and the larger does.
+    pub positive: Option<Vec<f64>>,
     /// Scales each row to length 1, before the intercept is added. Ratings are never scaled.
     pub unit_rows: bool,
     /// Appends a last column that is 1 in every row. Ratings never get one.
     pub intercept: bool,
+}
+
+impl Request {
+    /// The rows as they are, with no test file and no intercept.
+    pub fn new(source: Source, objective: Objective) -> Self {
+        Self { source, test: None, objective, positive: None, unit_rows: false, intercept: false }
+    }
 }

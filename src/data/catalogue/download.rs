@@ -2,11 +2,12 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Write};
+use std::thread;
 use std::time::Duration;
 
 use sha2::{Digest, Sha256};
-use ureq::Agent;
 use ureq::tls::{RootCerts, TlsConfig};
+use ureq::{Agent, Body};
 
 use super::OnDownload;
 use crate::data::DataError;
@@ -49,7 +50,7 @@ pub(super) fn download(
         .timeout_per_read(Some(patience))
         .build()
         .into();
-    let body = agent.get(url).call()?.into_body();
+    let body = request(&agent, url, patience)?;
     let total = body.content_length();
     let mut body =
         BufReader::with_capacity(1 << 16, body.into_with_config().limit(MAX_BYTES).reader());
@@ -65,5 +66,18 @@ pub(super) fn download(
         checksum.update(chunk);
         body.consume(count);
         bytes += count as u64;
+    }
+}
+
+/// Asks a busy server again, after pauses that double and together stay within `patience`.
+fn request(agent: &Agent, url: &str, patience: Duration) -> Result<Body, ureq::Error> {
+    let mut pauses = [32, 16, 8, 4].map(|share| patience / share).into_iter();
+    loop {
+        match (agent.get(url).call(), pauses.next()) {
+            (Err(ureq::Error::StatusCode(408 | 429 | 500 | 502..=504)), Some(pause)) => {
+                thread::sleep(pause);
+            }
+            (response, _) => return Ok(response?.into_body()),
+        }
     }
 }

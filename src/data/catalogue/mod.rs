@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 pub use self::store::Store;
-use super::{DataError, Problem};
+use super::{DataError, DataFault};
 
 /// Is told the bytes downloaded so far, and their total if the server gives it.
 pub type OnDownload<'a> = &'a (dyn Fn(u64, Option<u64>) + Sync);
@@ -46,9 +46,20 @@ impl Entry {
         self.url.rsplit('/').next().unwrap_or_default()
     }
 
-    pub(super) fn check_rows(&self, found: usize) -> Result<(), Problem> {
+    /// The names under which a copy is found: as published, unpacked, and out of its folder.
+    fn local_names(&self) -> Vec<&str> {
+        let unpacked = self.unpacked.as_deref();
+        let bare = unpacked.and_then(|path| Some(path.rsplit_once('/')?.1));
+        [Some(self.file_name()), unpacked, bare].into_iter().flatten().collect()
+    }
+
+    pub(super) fn check_rows(&self, found: usize) -> Result<(), DataFault> {
         if found != self.rows {
-            return Err(Problem::RowCount { name: self.name.clone(), found, expected: self.rows });
+            return Err(DataFault::RowCount {
+                name: self.name.clone(),
+                found,
+                expected: self.rows,
+            });
         }
         Ok(())
     }
@@ -69,5 +80,5 @@ pub fn entries() -> &'static [Entry] {
 /// The entry with this name.
 pub fn entry(name: &str) -> Result<&'static Entry, DataError> {
     let found = entries().iter().find(|entry| entry.name == name);
-    found.ok_or_else(|| Problem::UnknownName.in_file(name))
+    found.ok_or_else(|| DataFault::UnknownName.in_file(name))
 }

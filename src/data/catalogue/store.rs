@@ -12,7 +12,7 @@ use super::download::{Failure, download};
 use super::{Entry, OnDownload};
 use crate::data::reader::Reader;
 use crate::data::text::Input;
-use crate::data::{DataError, Problem};
+use crate::data::{DataError, DataFault};
 
 /// The folders that hold named data sets, and how to fill them.
 #[derive(Clone, Debug)]
@@ -44,10 +44,10 @@ impl Store {
 
     /// The entry's file, as published or unpacked, if it is here.
     pub fn find(&self, entry: &Entry) -> Option<PathBuf> {
-        let names = [Some(entry.file_name()), entry.unpacked.as_deref()];
+        let names = entry.local_names();
         let folders = self.own_folder.iter().chain([&self.cache]);
         folders
-            .flat_map(|folder| names.iter().flatten().map(|name| folder.join(name)))
+            .flat_map(|folder| names.iter().map(|name| folder.join(name)))
             .find(|path| path.is_file())
     }
 
@@ -64,8 +64,8 @@ impl Store {
         match self.add(entry, &url, &target, on_download) {
             Ok(()) => Ok(target),
             Err(failure) => {
-                let cause = failure.to_string();
-                Err(Problem::Download { url, cause, target }.in_file(&entry.name))
+                let (cause, names) = (failure.to_string(), entry.local_names().join(" or "));
+                Err(DataFault::Download { url, cause, target, names }.in_file(&entry.name))
             }
         }
     }

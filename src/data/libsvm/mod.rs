@@ -3,9 +3,9 @@
 mod line;
 mod number;
 mod row_reader;
+mod start;
 mod whole_file;
 
-pub(crate) use line::tidy_up;
 pub(super) use number::finite;
 pub use row_reader::{ParsedRow, RowReader};
 pub(super) use whole_file::read;

@@ -1,6 +1,6 @@
 //! Numbers at the start of some text. Short ones are converted eight digits at a time.
 
-use crate::data::limits::MAX_MAGNITUDE;
+use crate::data::MAX_MAGNITUDE;
 
 const POWERS_OF_TEN: [u32; 9] =
     [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];

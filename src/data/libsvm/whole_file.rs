@@ -9,12 +9,15 @@ use std::sync::mpsc::{Receiver, sync_channel};
 use rayon::prelude::*;
 
 use super::line;
+use super::start::Start;
 use crate::data::builder::{Batch, Builder};
 use crate::data::text::{Block, Blocks, Input};
-use crate::data::{DataError, Problem};
+use crate::data::{DataError, DataFault};
 
 /// More threads than this only wait for their turn.
 const MAX_THREADS: usize = 8;
+/// So much text shows whether the rows have weights.
+const SAMPLE_BYTES: usize = 64 << 10;
 
 /// The right to store rows, handed from each block to the next.
 struct Baton<'a> {
@@ -30,14 +33,16 @@ struct Queue<'a> {
 
 pub fn read(input: Input, builder: &mut Builder) -> Result<(), DataError> {
     let name = input.name.clone();
-    let (start, baton) = sync_channel(1);
-    start.send(Baton { builder, lines: 0 }).expect("the receiver is at hand");
-    let queue = Mutex::new(Queue { blocks: Blocks::limited(input)?, baton: Some(baton) });
+    let (mut blocks, mut start) = (Blocks::limited(input)?, Start::default());
+    start.learn(blocks.peek(SAMPLE_BYTES));
+    let (first, baton) = sync_channel(1);
+    first.send(Baton { builder, lines: 0 }).expect("the receiver is at hand");
+    let queue = Mutex::new(Queue { blocks, baton: Some(baton) });
     let threads = rayon::current_num_threads().min(MAX_THREADS);
-    (0..threads).into_par_iter().try_for_each(|_| work(&queue, &name))
+    (0..threads).into_par_iter().try_for_each(|_| work(&queue, start, &name))
 }
 
-fn work(queue: &Mutex<Queue>, name: &str) -> Result<(), DataError> {
+fn work(queue: &Mutex<Queue>, start: Start, name: &str) -> Result<(), DataError> {
     let (mut block, mut batch) = (Block::default(), Batch::default());
     loop {
         let (hand_on, next) = sync_channel(1);
@@ -49,12 +54,12 @@ fn work(queue: &Mutex<Queue>, name: &str) -> Result<(), DataError> {
             (filled, turn)
         };
         let mut lines = 0;
-        let parsed = filled.and_then(|_| parse(block.text(), &mut batch, &mut lines));
+        let parsed = filled.and_then(|_| parse(block.text(), start, &mut batch, &mut lines));
         // The baton is dropped at the first error, which its holder reports.
         let Ok(mut baton) = turn.recv() else { return Ok(()) };
         baton.lines += lines;
         let stored = parsed.and_then(|()| baton.builder.append(&batch));
-        stored.map_err(|problem| problem.at_line(name, baton.lines + 1))?;
+        stored.map_err(|fault| fault.at_line(name, baton.lines + 1))?;
         if hand_on.send(baton).is_err() {
             return Ok(());
         }
@@ -63,14 +68,19 @@ fn work(queue: &Mutex<Queue>, name: &str) -> Result<(), DataError> {
 
 /// Counts the good lines in `lines`.
 #[inline(never)]
-fn parse(mut text: &[u8], batch: &mut Batch, lines: &mut u64) -> Result<(), Problem> {
+fn parse(
+    mut text: &[u8],
+    start: Start,
+    batch: &mut Batch,
+    lines: &mut u64,
+) -> Result<(), DataFault> {
     batch.clear();
     line::reserve(&mut batch.entries, text)?;
     while !text.is_empty() {
-        let label;
-        (label, text) = line::parse(text, &mut batch.entries)?;
-        if let Some(label) = label {
-            batch.end_row(label);
+        let head;
+        (head, text) = line::parse(text, start, &mut batch.entries)?;
+        if let Some(head) = head {
+            batch.end_weighted_row(head.label, head.weight);
         }
         *lines += 1;
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
-use crate::data::Problem;
+use crate::data::DataFault;
 
 /// In the order in which they are tried.
 pub(super) const SEPARATORS: [&[u8]; 6] = [b"::", b"\t", b";", b",", b"|", b" "];
@@ -25,7 +25,7 @@ impl Fields {
         Self { separator, unquoter, text: Vec::new(), ranges: Vec::new() }
     }
 
-    pub fn split(&mut self, line: &[u8]) -> Result<(), Problem> {
+    pub fn split(&mut self, line: &[u8]) -> Result<(), DataFault> {
         self.ranges.clear();
         self.text.clear();
         self.text.try_reserve(line.len() + 1)?;

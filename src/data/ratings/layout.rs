@@ -2,9 +2,9 @@
 
 use super::fields::{Fields, SEPARATORS};
 use super::header;
+use crate::data::MAX_MAGNITUDE;
 use crate::data::libsvm::finite;
-use crate::data::limits::MAX_MAGNITUDE;
-use crate::data::{Excerpt, Problem};
+use crate::data::{DataFault, Excerpt};
 
 /// User, item and rating.
 pub(super) type Rating<'a> = (&'a [u8], &'a [u8], f64);
@@ -22,38 +22,38 @@ pub(super) struct Layout {
 impl Layout {
     /// The layout of a table that begins with this line.
     /// One without a header takes its columns from `legend`, if that has as many fields.
-    pub fn infer(line: &[u8], legend: Option<&Self>) -> Result<Self, Problem> {
-        let mut first_problem = None;
+    pub fn infer(line: &[u8], legend: Option<&Self>) -> Result<Self, DataFault> {
+        let mut first_fault = None;
         for separator in SEPARATORS {
             let mut fields = Fields::new(separator);
             fields.split(line)?;
             if fields.filled() >= 3 {
                 match Self::with_fields(fields, line, legend) {
                     Ok(layout) => return Ok(layout),
-                    Err(problem) => first_problem.get_or_insert(problem),
+                    Err(fault) => first_fault.get_or_insert(fault),
                 };
             }
         }
-        Err(first_problem.unwrap_or_else(|| Problem::NotRatings(Excerpt::of(line))))
+        Err(first_fault.unwrap_or_else(|| DataFault::NotRatings(Excerpt::of(line))))
     }
 
-    fn with_fields(fields: Fields, line: &[u8], legend: Option<&Self>) -> Result<Self, Problem> {
+    fn with_fields(fields: Fields, line: &[u8], legend: Option<&Self>) -> Result<Self, DataFault> {
         let width = (fields.filled(), fields.len());
         let columns = legend.filter(|it| it.width.0 == width.0).map_or([0, 1, 2], |it| it.columns);
         let mut layout = Self { fields, columns, width, header: None, explicit: false };
         let is_pair =
             |field: &[u8]| field.splitn(2, |&byte| byte == b':').filter_map(finite).count() == 2;
         if is_pair(layout.fields.get(1)) && is_pair(layout.fields.get(2)) {
-            return Err(Problem::LibsvmAsRatings(Excerpt::of(line)));
+            return Err(DataFault::LibsvmAsRatings(Excerpt::of(line)));
         }
         if layout.fields.iter().any(|field| number(field).is_some()) {
             layout.parse(line)?;
         } else {
             let columns = header::columns(&layout.fields);
-            layout.columns = columns.ok_or_else(|| Problem::Header(Excerpt::of(line)))?;
+            layout.columns = columns.ok_or_else(|| DataFault::Header(Excerpt::of(line)))?;
             let rating = layout.fields.get(layout.columns[2]);
             if !header::is_name(rating) && !header::is_explicit(&layout.fields) {
-                return Err(Problem::Rating(Excerpt::of(rating)));
+                return Err(DataFault::Rating(Excerpt::of(rating)));
             }
             layout.header = Some(line.to_vec());
             layout.explicit = header::is_explicit(&layout.fields);
@@ -74,20 +74,20 @@ impl Layout {
         self.header.as_deref() == Some(line)
     }
 
-    pub fn parse(&mut self, line: &[u8]) -> Result<Rating<'_>, Problem> {
+    pub fn parse(&mut self, line: &[u8]) -> Result<Rating<'_>, DataFault> {
         self.fields.split(line)?;
         let (found, (expected, most)) = (self.fields.len(), self.width);
         if found < expected || (found > most && self.fields.filled() > most) {
-            return Err(Problem::Fields { text: Excerpt::of(line), found, expected });
+            return Err(DataFault::Fields { text: Excerpt::of(line), found, expected });
         }
         let [user, item, rating] = self.columns.map(|column| self.fields.get(column));
         if user.is_empty() || item.is_empty() {
-            return Err(Problem::MissingId(Excerpt::of(line)));
+            return Err(DataFault::MissingId(Excerpt::of(line)));
         }
         match number(rating) {
             Some(number) if number.abs() <= MAX_MAGNITUDE => Ok((user, item, number + 0.0)),
-            Some(_) => Err(Problem::TooLarge(Excerpt::of(rating))),
-            None => Err(Problem::Rating(Excerpt::of(rating))),
+            Some(_) => Err(DataFault::TooLarge(Excerpt::of(rating))),
+            None => Err(DataFault::Rating(Excerpt::of(rating))),
         }
     }
 }

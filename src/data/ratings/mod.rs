@@ -11,7 +11,7 @@ use indexmap::IndexSet;
 use self::table::Table;
 use super::builder::{Batch, Builder};
 use super::text::{BYTE_ORDER_MARK, Block, Blocks, Input, first_line};
-use super::{DataError, Problem};
+use super::{DataError, DataFault};
 
 /// Items' ids start here, so that their columns come after all the users'.
 const FIRST_ITEM: u64 = 1 << 32;
@@ -32,12 +32,12 @@ impl Ratings {
         let (mut table, mut line) = (Table::default(), 1);
         let result = self.read_lines(&mut blocks, &mut table, builder, &mut line);
         // What was passed over as a title is the first fault, unless a header has followed it.
-        let (line, problem) = match (table.into_unexplained(), result) {
+        let (line, fault) = match (table.into_unexplained(), result) {
             (Some(fault), _) => fault,
-            (None, Err(problem)) => (line, problem),
+            (None, Err(fault)) => (line, fault),
             (None, Ok(())) => return Ok(()),
         };
-        Err(problem.at_line(&name, line))
+        Err(fault.at_line(&name, line))
     }
 
     fn read_lines(
@@ -46,7 +46,7 @@ impl Ratings {
         table: &mut Table,
         builder: &mut Builder,
         line: &mut u64,
-    ) -> Result<(), Problem> {
+    ) -> Result<(), DataFault> {
         let (mut block, mut batch) = (Block::default(), Batch::default());
         while blocks.next(&mut block)? {
             let mut text = block.text();
@@ -73,7 +73,7 @@ impl Ratings {
 struct Names(IndexSet<Box<[u8]>, RandomState>);
 
 impl Names {
-    fn number(&mut self, name: &[u8], builder: &mut Builder) -> Result<u64, Problem> {
+    fn number(&mut self, name: &[u8], builder: &mut Builder) -> Result<u64, DataFault> {
         if let Some(number) = self.0.get_index_of(name) {
             return Ok(number as u64);
         }

@@ -1,7 +1,7 @@
 //! Tells a table's rows from its title, header and comments.
 
 use super::layout::{Layout, Rating};
-use crate::data::{Excerpt, Problem};
+use crate::data::{DataFault, Excerpt};
 
 /// How far below a title its header may be.
 const MAX_TITLE_LINES: u64 = 20;
@@ -16,12 +16,12 @@ pub(super) struct Table {
     /// Whether a rating, or such a header, has been read.
     settled: bool,
     /// The first line that could not be read, while it may yet prove to be a title.
-    unexplained: Option<(u64, Problem)>,
+    unexplained: Option<(u64, DataFault)>,
 }
 
 impl Table {
     /// The line's rating, unless it is blank, a comment, a title or a header.
-    pub fn parse(&mut self, line: &[u8], number: u64) -> Result<Option<Rating<'_>>, Problem> {
+    pub fn parse(&mut self, line: &[u8], number: u64) -> Result<Option<Rating<'_>>, DataFault> {
         let trimmed = line.trim_ascii();
         let blank = trimmed.iter().all(|byte| b",;| \t\"".contains(byte));
         if blank || (!self.settled && self.is_preamble(line, number)?) {
@@ -34,9 +34,9 @@ impl Table {
         }
         match (trimmed, layout.parse(line)) {
             ([b'#', b' ', ..], _) | ([b'#', ..], Err(_)) => Ok(None),
-            ([b'#', ..], Ok(_)) => Err(Problem::CommentOrRating(Excerpt::of(line))),
-            (_, Err(problem)) if !self.settled => {
-                self.unexplained = Some((number, problem));
+            ([b'#', ..], Ok(_)) => Err(DataFault::CommentOrRating(Excerpt::of(line))),
+            (_, Err(fault)) if !self.settled => {
+                self.unexplained = Some((number, fault));
                 Ok(None)
             }
             (_, rating) => {
@@ -47,7 +47,7 @@ impl Table {
     }
 
     /// Learns what a line before the first rating says of the layout.
-    fn is_preamble(&mut self, line: &[u8], number: u64) -> Result<bool, Problem> {
+    fn is_preamble(&mut self, line: &[u8], number: u64) -> Result<bool, DataFault> {
         let trimmed = line.trim_ascii();
         if let Some(comment) = trimmed.strip_prefix(b"# ") {
             let legend = Layout::infer(comment, None).ok().filter(Layout::is_explicit);
@@ -59,7 +59,7 @@ impl Table {
                 *self = Self { layout: Some(layout), settled: true, ..Self::default() };
             }
             (Ok(layout), _) if !layout.has_header() && trimmed.starts_with(b"#") => {
-                return Err(Problem::CommentOrRating(Excerpt::of(line)));
+                return Err(DataFault::CommentOrRating(Excerpt::of(line)));
             }
             // Excel's note of the separator is as good as a comment.
             _ if trimmed.starts_with(b"#") || line.starts_with(b"sep=") => {}
@@ -67,7 +67,7 @@ impl Table {
                 if number > title + MAX_TITLE_LINES
                     || layout.as_ref().is_ok_and(|layout| !layout.has_header()) =>
             {
-                return Err(Problem::NotRatings(Excerpt::of(line)));
+                return Err(DataFault::NotRatings(Excerpt::of(line)));
             }
             (_, Some(_)) => {}
             _ if self.layout.is_some() => return Ok(false),
@@ -75,12 +75,12 @@ impl Table {
                 self.layout = Some(layout);
                 return Ok(false);
             }
-            (Err(problem), None) => self.unexplained = Some((number, problem)),
+            (Err(fault), None) => self.unexplained = Some((number, fault)),
         }
         Ok(true)
     }
 
-    pub fn into_unexplained(self) -> Option<(u64, Problem)> {
+    pub fn into_unexplained(self) -> Option<(u64, DataFault)> {
         self.unexplained
     }
 }

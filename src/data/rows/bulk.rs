@@ -45,6 +45,25 @@ impl Rows {
             let len = columns[start..end].len() as u32;
             Span { start: (base + std::mem::replace(&mut start, end)) as u32, len, label }
         }));
+        if !self.weights.is_empty() {
+            self.try_fill_weights()?;
+        }
+        Ok(())
+    }
+
+    /// Sets the weight of row number `index`, which must be positive.
+    pub(crate) fn try_weigh(&mut self, index: usize, weight: f64) -> Result<(), TryReserveError> {
+        if weight != 1.0 || !self.weights.is_empty() {
+            self.try_fill_weights()?;
+            self.weights[index] = weight;
+        }
+        Ok(())
+    }
+
+    fn try_fill_weights(&mut self) -> Result<(), TryReserveError> {
+        let more = self.spans.len() - self.weights.len();
+        grow(&mut self.weights, more)?;
+        self.weights.resize(self.spans.len(), 1.0);
         Ok(())
     }
 
@@ -96,7 +115,7 @@ impl Rows {
         Ok(())
     }
 
-    /// A 128-bit digest of the labels, columns and values, in hexadecimal.
+    /// A 128-bit digest of the labels, columns, values and any weights, in hexadecimal.
     pub(in crate::data) fn digest(&self) -> String {
         let spans = self.spans.par_chunks(CHUNK).map(|spans| {
             let shapes = spans.iter().map(|span| [span.len.into(), span.label.to_bits()]);
@@ -104,7 +123,8 @@ impl Rows {
         });
         let columns = self.columns.par_chunks(CHUNK).map(bytemuck::cast_slice).map(xxh3_128);
         let values = self.values.par_chunks(CHUNK).map(bytemuck::cast_slice).map(xxh3_128);
-        let parts: Vec<u128> = spans.chain(columns).chain(values).collect();
+        let weights = self.weights.par_chunks(CHUNK).map(bytemuck::cast_slice).map(xxh3_128);
+        let parts: Vec<u128> = spans.chain(columns).chain(values).chain(weights).collect();
         format!("{:032x}", xxh3_128(bytemuck::cast_slice(&parts)))
     }
 }
@@ -112,7 +132,8 @@ impl Rows {
 /// One more than the largest column.
 #[multiversion(targets("x86_64+avx2"))]
 fn bound(columns: &[u32]) -> usize {
-    columns.iter().copied().reduce(u32::max).map_or(0, |largest| largest as usize + 1)
+    let after = |largest: u32| (largest as usize).checked_add(1).expect("too many columns");
+    columns.iter().copied().reduce(u32::max).map_or(0, after)
 }
 
 fn grow<T>(list: &mut Vec<T>, more: usize) -> Result<(), TryReserveError> {

@@ -5,10 +5,14 @@
 //! write columns.
 
 mod bulk;
+mod check;
 mod pages;
 
 use std::borrow::Cow;
 use std::ops::Range;
+
+pub use check::InvalidRow;
+pub(crate) use check::{MAX_MAGNITUDE, MAX_WEIGHT, tidy_up};
 
 /// Where one row's entries lie in the storage, and its label.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -102,31 +106,58 @@ impl Rows {
     /// Appends a row of (column, value) pairs, and widens the feature count to fit it.
     ///
     /// # Panics
-    /// Past [`Rows::MAX_NONZEROS`].
+    /// If [`Rows::try_push`] would refuse the row.
+    #[track_caller]
     pub fn push(&mut self, label: f64, entries: impl IntoIterator<Item = (u32, f64)>) {
         self.push_weighted(label, 1.0, entries);
     }
 
     /// [`Rows::push`] for a row that counts `weight` times.
+    #[track_caller]
     pub fn push_weighted(
         &mut self,
         label: f64,
         weight: f64,
         entries: impl IntoIterator<Item = (u32, f64)>,
     ) {
+        if let Err(invalid) = self.try_push(label, weight, entries) {
+            panic!("{invalid}");
+        }
+    }
+
+    /// Appends a row that counts `weight` times, or says what is wrong with it and changes nothing.
+    pub fn try_push(
+        &mut self,
+        label: f64,
+        weight: f64,
+        entries: impl IntoIterator<Item = (u32, f64)>,
+    ) -> Result<(), InvalidRow> {
+        let start = self.spans.last().map_or(0, |span| span.entries().end);
+        // An iterator that panicked may have left entries behind.
+        self.truncate_entries(start);
+        for (column, value) in entries {
+            self.columns.push(column);
+            self.values.push(value);
+        }
+        let columns = &self.columns[start..];
+        let checked = check::check(label, weight, columns, &self.values[start..])
+            .and(u32::try_from(self.columns.len()).map_err(|_| InvalidRow::Full));
+        if let Err(invalid) = checked {
+            self.truncate_entries(start);
+            return Err(invalid);
+        }
+        self.features = columns.iter().fold(self.features, |bound, &it| bound.max(it as usize + 1));
         if weight != 1.0 || !self.weights.is_empty() {
             self.weights.resize(self.spans.len(), 1.0);
             self.weights.push(weight);
         }
-        let start = self.columns.len();
-        for (column, value) in entries {
-            self.features = self.features.max(column as usize + 1);
-            self.columns.push(column);
-            self.values.push(value);
-        }
-        assert!(self.columns.len() <= Self::MAX_NONZEROS, "too many nonzeros");
-        let len = (self.columns.len() - start) as u32;
-        self.spans.push(Span { start: start as u32, len, label });
+        self.spans.push(Span { start: start as u32, len: columns.len() as u32, label });
+        Ok(())
+    }
+
+    fn truncate_entries(&mut self, count: usize) {
+        self.columns.truncate(count);
+        self.values.truncate(count);
     }
 
     /// Removes the first `count` rows, and moves the others up. The feature count stays.

@@ -4,7 +4,7 @@
 //! release. A test pins its hash.
 
 use super::Dice;
-use crate::data::Problem;
+use crate::data::DataFault;
 use crate::data::builder::{Batch, Builder};
 
 /// Its name in `data.name`.
@@ -30,7 +30,7 @@ const TICKETS: usize = 4096;
 const BATCH_ROWS: usize = 1000;
 
 /// Appends the rows, and returns their number.
-pub fn census(builder: &mut Builder) -> Result<usize, Problem> {
+pub fn census(builder: &mut Builder) -> Result<usize, DataFault> {
     let mut dice = Dice::new(2018, "census");
     let mut columns = 0;
     let questions = ANSWERS.map(|answers| {

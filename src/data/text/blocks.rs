@@ -9,7 +9,7 @@ use memchr::{memchr, memchr2, memrchr2};
 use super::Input;
 use super::unpack::Bytes;
 use crate::data::limits::{MAX_LINE_BYTES, MAX_TEXT_BYTES};
-use crate::data::{DataError, Problem};
+use crate::data::{DataError, DataFault};
 
 /// Files that were joined end to end have one at the start of a line.
 pub const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
@@ -32,7 +32,7 @@ impl Block {
         &self.buffer[..self.len]
     }
 
-    fn grow_to(&mut self, size: usize) -> Result<(), Problem> {
+    fn grow_to(&mut self, size: usize) -> Result<(), DataFault> {
         if let Some(more) = size.checked_sub(self.buffer.len()) {
             self.buffer.try_reserve(more)?;
             self.buffer.resize(size, 0);
@@ -49,9 +49,21 @@ pub fn first_line(text: &[u8]) -> (&[u8], usize) {
     }
 }
 
+/// The lines of `text`, without their ends and byte order marks.
+pub fn lines(mut text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+    std::iter::from_fn(move || {
+        let (line, length) = first_line(text);
+        text = &text[length..];
+        (length > 0).then(|| line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line))
+    })
+}
+
 /// The source of one input's blocks.
 pub struct Blocks {
     text: Bytes,
+    /// Lines that have been looked at and not given out, and the fault that came after them.
+    ahead: Vec<u8>,
+    fault: Option<DataFault>,
     /// The start of a line whose end has not been read.
     rest: Vec<u8>,
     bytes_read: u64,
@@ -73,7 +85,9 @@ impl Blocks {
     pub fn endless(input: Input) -> Result<Self, DataError> {
         let name = input.name.clone();
         Ok(Self {
-            text: input.unpack().map_err(|problem| problem.in_file(&name))?,
+            text: input.unpack().map_err(|fault| fault.in_file(&name))?,
+            ahead: Vec::new(),
+            fault: None,
             rest: Vec::new(),
             bytes_read: 0,
             max_bytes: u64::MAX,
@@ -83,9 +97,31 @@ impl Blocks {
         })
     }
 
+    /// The lines that come next, as far as they have arrived once there are `bytes` of them.
+    pub fn peek(&mut self, bytes: usize) -> &[u8] {
+        let mut block = Block::default();
+        while self.ahead.len() < bytes && self.fault.is_none() {
+            match self.read_block(&mut block) {
+                Ok(true) => self.ahead.extend_from_slice(block.text()),
+                Ok(false) => break,
+                Err(fault) => self.fault = Some(fault),
+            }
+        }
+        &self.ahead
+    }
+
     /// Fills `block` as soon as a line is complete, or returns false at the end of the text.
     /// After a line that is too long, the next call goes on with the line that follows it.
-    pub fn next(&mut self, block: &mut Block) -> Result<bool, Problem> {
+    pub fn next(&mut self, block: &mut Block) -> Result<bool, DataFault> {
+        block.len = 0;
+        if !self.ahead.is_empty() {
+            *block = Block { len: self.ahead.len(), buffer: std::mem::take(&mut self.ahead) };
+            return Ok(true);
+        }
+        self.fault.take().map_or_else(|| self.read_block(block), Err)
+    }
+
+    fn read_block(&mut self, block: &mut Block) -> Result<bool, DataFault> {
         block.len = 0;
         // `block.buffer[..filled]` is the start of one line.
         let mut filled = self.rest.len();
@@ -95,7 +131,7 @@ impl Blocks {
         while !self.ended {
             if filled > MAX_LINE_BYTES {
                 self.skipping = true;
-                return Err(Problem::LineTooLong);
+                return Err(DataFault::LineTooLong);
             }
             let end = (filled + BLOCK_BYTES).min(MAX_LINE_BYTES + 1);
             block.grow_to(end)?;
@@ -118,20 +154,20 @@ impl Blocks {
     }
 
     /// One read, less whatever belongs to a line that has been dealt with.
-    fn read(&mut self, window: &mut [u8]) -> Result<usize, Problem> {
+    fn read(&mut self, window: &mut [u8]) -> Result<usize, DataFault> {
         let count = match self.text.read(window) {
             Err(error) if error.kind() == ErrorKind::Interrupted => return Ok(0),
-            result => result.map_err(Problem::Read)?,
+            result => result.map_err(DataFault::Read)?,
         };
         let fresh = &window[..count];
         self.ended = count == 0;
         let sniffed = (SNIFFED_BYTES as u64).saturating_sub(self.bytes_read) as usize;
         if memchr(0, &fresh[..count.min(sniffed)]).is_some() {
-            return Err(Problem::NotText);
+            return Err(DataFault::NotText);
         }
         self.bytes_read += count as u64;
         if self.bytes_read > self.max_bytes {
-            return Err(Problem::TooMuchText);
+            return Err(DataFault::TooMuchText);
         }
         let mut done = usize::from(self.after_cr && fresh.starts_with(b"\n"));
         if self.skipping {
@@ -155,13 +191,13 @@ mod tests {
         let blocks = Blocks::limited(Input::stream("blank", std::io::repeat(b'\n'))).unwrap();
         let mut blocks = Blocks { bytes_read: MAX_TEXT_BYTES - (1 << 20), ..blocks };
         let (mut block, mut delivered) = (Block::default(), 0);
-        let problem = loop {
+        let fault = loop {
             match blocks.next(&mut block) {
                 Ok(_) => delivered += block.text().len(),
-                Err(problem) => break problem,
+                Err(fault) => break fault,
             }
         };
-        assert!(matches!(problem, Problem::TooMuchText));
+        assert!(matches!(fault, DataFault::TooMuchText));
         assert!(((1 << 20) - BLOCK_BYTES..=1 << 20).contains(&delivered));
     }
 }

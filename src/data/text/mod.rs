@@ -1,8 +1,9 @@
 //! From a file or a pipe to blocks of whole lines.
 
 mod blocks;
+mod members;
 mod unpack;
 mod zip_member;
 
-pub(super) use blocks::{BYTE_ORDER_MARK, Block, Blocks, first_line};
+pub(super) use blocks::{BYTE_ORDER_MARK, Block, Blocks, first_line, lines};
 pub(super) use unpack::Input;

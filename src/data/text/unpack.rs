@@ -4,12 +4,15 @@ use std::fs::File;
 use std::io::{self, BufReader, Cursor, Read};
 use std::path::Path;
 
+use bzip2::bufread::BzDecoder;
 use encoding_rs_io::DecodeReaderBytes;
+use flate2::bufread::GzDecoder;
 use lzma_rust2::XzReader;
 
+use super::members::Members;
 use super::zip_member;
 use crate::data::limits::MAX_TEXT_BYTES;
-use crate::data::{DataError, Problem, available_memory};
+use crate::data::{DataError, DataFault, available_memory};
 
 pub(super) type Bytes = Box<dyn Read + Send>;
 
@@ -48,9 +51,9 @@ impl Input {
     pub fn open(path: &Path) -> Result<Self, DataError> {
         let name = path.display().to_string();
         if path.is_dir() {
-            return Err(Problem::Folder.in_file(&name));
+            return Err(DataFault::Folder.in_file(&name));
         }
-        let file = File::open(path).map_err(|error| Problem::Open(error).in_file(&name))?;
+        let file = File::open(path).map_err(|error| DataFault::Open(error).in_file(&name))?;
         Ok(Self::file(&name, file))
     }
 
@@ -68,27 +71,31 @@ impl Input {
     }
 
     /// The text inside, in UTF-8 if it has a byte order mark.
-    pub(super) fn unpack(self) -> Result<Bytes, Problem> {
+    pub(super) fn unpack(self) -> Result<Bytes, DataFault> {
         let Self { mut bytes, mut seekable, .. } = self;
         for _ in 0..=MAX_LAYERS {
-            let (packing, whole) = recognise(bytes).map_err(Problem::Read)?;
+            let (packing, whole) = recognise(bytes).map_err(DataFault::Read)?;
             let seekable = seekable.take();
             bytes = match packing {
                 None => return Ok(Box::new(DecodeReaderBytes::new(whole))),
-                Some(Packing::Gzip) => Box::new(flate2::read::MultiGzDecoder::new(whole)),
-                Some(Packing::Bzip2) => Box::new(bzip2::read::MultiBzDecoder::new(whole)),
+                Some(Packing::Gzip) => {
+                    Box::new(Members::new(buffered(whole), GzDecoder::new, GzDecoder::into_inner))
+                }
+                Some(Packing::Bzip2) => {
+                    Box::new(Members::new(buffered(whole), BzDecoder::new, BzDecoder::into_inner))
+                }
                 Some(Packing::Xz) => {
                     // A header may ask for a dictionary of up to 4 GiB. It gets half the memory at most.
                     let kibibytes = u32::try_from(available_memory() >> 11).unwrap_or(u32::MAX);
                     Box::new(XzReader::new_mem_limit(BufReader::new(whole), true, kibibytes))
                 }
-                Some(Packing::Zstd) => Box::new(zstd::Decoder::new(whole).map_err(Problem::Read)?),
+                Some(Packing::Zstd) => Box::new(unzstd(whole).map_err(DataFault::Read)?),
                 Some(Packing::Zip) => zip_member::open(
-                    seekable.map_or_else(|| spool(whole), Ok).map_err(Problem::Read)?,
+                    seekable.map_or_else(|| spool(whole), Ok).map_err(DataFault::Read)?,
                 )?,
             };
         }
-        Err(Problem::NotText)
+        Err(DataFault::NotText)
     }
 }
 
@@ -103,6 +110,18 @@ fn recognise(mut bytes: Bytes) -> io::Result<(Option<Packing>, Bytes)> {
         }
     };
     Ok((packing, Box::new(Cursor::new(start).chain(bytes))))
+}
+
+fn buffered(bytes: Bytes) -> BufReader<Bytes> {
+    BufReader::with_capacity(32 << 10, bytes)
+}
+
+/// `zstd --long` asks for a window of up to 2 GiB. It gets half the memory at most.
+fn unzstd(bytes: Bytes) -> io::Result<impl Read> {
+    let mut decoder = zstd::Decoder::new(bytes)?;
+    let largest = if cfg!(target_pointer_width = "64") { 31 } else { 30 };
+    decoder.window_log_max((available_memory() / 2).max(1 << 27).ilog2().min(largest))?;
+    Ok(decoder)
 }
 
 fn spool(bytes: Bytes) -> io::Result<File> {

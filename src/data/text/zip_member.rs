@@ -4,12 +4,12 @@ use std::fs::File;
 use std::io::{self, BufReader, Read};
 
 use self_cell::{MutBorrow, self_cell};
-use zip::ZipArchive;
 use zip::read::ZipFile;
 use zip::result::ZipError;
+use zip::{CompressionMethod as Method, ZipArchive};
 
 use super::unpack::Bytes;
-use crate::data::Problem;
+use crate::data::DataFault;
 use crate::data::error::listed;
 
 type Entry<'a> = ZipFile<'a, BufReader<File>>;
@@ -29,8 +29,7 @@ impl Read for Member {
 }
 
 /// The one file that is not paperwork, or else the one that is named as MovieLens names ratings.
-pub(super) fn open(file: File) -> Result<Bytes, Problem> {
-    let unreadable = |error: ZipError| Problem::Read(io::Error::other(error));
+pub(super) fn open(file: File) -> Result<Bytes, DataFault> {
     let archive = ZipArchive::new(BufReader::new(file)).map_err(unreadable)?;
     let paths = archive.file_names_raw().map(String::from_utf8_lossy);
     let mut files: Vec<_> = paths.enumerate().filter(|(_, path)| !is_paperwork(path)).collect();
@@ -39,14 +38,28 @@ pub(super) fn open(file: File) -> Result<Bytes, Problem> {
     }
     let index = match files[..] {
         [(index, _)] => index,
-        [] => return Err(Problem::Empty),
+        [] => return Err(DataFault::Empty),
         _ => {
             let paths: Vec<_> = files.iter().map(|(_, path)| format!("{path:?}")).collect();
-            return Err(Problem::ZipMembers(listed(&paths)));
+            return Err(DataFault::ZipMembers(listed(&paths)));
         }
     };
     let member = Member::try_new(MutBorrow::new(archive), |zip| zip.borrow_mut().by_index(index));
-    Ok(Box::new(member.map_err(unreadable)?))
+    let member = member.map_err(unreadable)?;
+    match member.with_dependent(|_, entry| entry.compression()) {
+        Method::STORE | Method::DEFLATE => Ok(Box::new(member)),
+        Method::DEFLATE64 => Err(DataFault::ZipMethod("Deflate64")),
+        Method::BZIP2 => Err(DataFault::ZipMethod("bzip2")),
+        Method::LZMA => Err(DataFault::ZipMethod("LZMA")),
+        _ => Err(DataFault::ZipMethod("a rare method")),
+    }
+}
+
+fn unreadable(error: ZipError) -> DataFault {
+    match error {
+        ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) => DataFault::ZipPassword,
+        error => DataFault::Read(io::Error::other(error)),
+    }
 }
 
 fn file_name(path: &str) -> String {

@@ -62,23 +62,23 @@ fn every_stream_of_every_format_is_read() {
 #[test]
 fn an_archive_that_is_cut_or_damaged_never_gives_other_rows() {
     let text = text(6);
-    let expected = read(&text, Task::Values).unwrap().rows;
+    let expected = read(&text, VALUES).unwrap().rows;
     let zipped: (&str, Pack) = ("zip", |text| zip(&[("rows", text)]));
     for (format, pack) in STREAMS.into_iter().chain([zipped]) {
         let whole = pack(&text);
         for place in 0..whole.len() {
-            assert!(read(&whole[..place], Task::Values).is_err(), "{format} cut at {place}");
+            assert!(read(&whole[..place], VALUES).is_err(), "{format} cut at {place}");
             if format != "zip" && place > 0 {
                 let second_cut = [&whole[..], &whole[..place]].concat();
-                assert!(read(second_cut, Task::Values).is_err(), "{format}, second cut at {place}");
+                assert!(read(second_cut, VALUES).is_err(), "{format}, second cut at {place}");
             }
             let mut damaged = whole.clone();
             damaged[place] ^= 4;
-            if let Ok(dataset) = read(damaged, Task::Values) {
+            if let Ok(dataset) = read(damaged, VALUES) {
                 assert!(dataset.rows == expected, "{format} damaged at {place}");
             }
         }
-        assert_refused(read(&whole[..whole.len() / 2], Task::Values), None, &["cut short"]);
+        assert_refused(read(&whole[..whole.len() / 2], VALUES), None, &["cut short"]);
     }
 }
 
@@ -98,8 +98,32 @@ fn the_data_is_found_in_a_zip_archive() {
     for name in ["ml/u.data", "ml/ratings.dat", "ml/ratings.csv"] {
         let archive =
             zip(&[("ml/movies.csv", b"1,Heat"), (name, b"1,1,4"), ("ml/u1.base", b"1,1,2")]);
-        assert_eq!(plain(&read(archive, Task::Ratings).unwrap())[0].0, 4.0);
+        assert_eq!(plain(&read(archive, RATINGS).unwrap())[0].0, 4.0);
     }
     let two = zip(&[("train", &text), ("test", &text)]);
     assert_refused(read(two, CLASSES), None, &["\"train\", \"test\"", "Unpack"]);
+}
+
+#[test]
+fn padding_and_long_windows_are_not_damage() {
+    let text = text(50);
+    let mut long = zstd::Encoder::new(Vec::new(), 1).unwrap();
+    long.window_log(28).unwrap();
+    long.write_all(&text).unwrap();
+    let (first, second) = text.split_at(100);
+    let padded = |pack: Pack| [pack(first), vec![0; 3], pack(second), vec![0; 70_000]].concat();
+    for bytes in [long.finish().unwrap(), padded(gz), padded(bz2)] {
+        assert_eq!(plain(&read(bytes, CLASSES).unwrap()), plain(&read(&text, CLASSES).unwrap()));
+    }
+}
+
+#[test]
+fn a_zip_archive_that_cannot_be_read_names_the_cause() {
+    // The flags and the method stand 8 and 10 bytes into the directory's entry.
+    for (place, byte, cause) in [(8, 1, "password"), (10, 12, "bzip2"), (10, 14, "LZMA")] {
+        let mut archive = zip(&[("rows", &text(5))]);
+        let entry = archive.windows(4).position(|bytes| bytes == b"PK\x01\x02").unwrap();
+        archive[entry + place] = byte;
+        assert_refused(read(archive, CLASSES), None, &[cause, "Unpack it"]);
+    }
 }

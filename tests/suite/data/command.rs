@@ -72,7 +72,7 @@ fn a_wrong_name_or_a_wrong_copy_is_refused() {
     strsaga_data(home.path(), "fetch a9").assert().code(2).stderr(contains("a9a, a9a.t"));
     fs::write(home.path().join("real-sim.bz2"), "1 1:1\n").unwrap();
     strsaga_data(home.path(), "info real-sim").assert().code(2).stderr(contains("has 72309"));
-    let census = request(Source::Named(data::SYNTHETIC_CENSUS.into()), Task::Ratings);
+    let census = Request::new(Source::Named(data::SYNTHETIC_CENSUS.into()), RATINGS);
     assert_refused(load(&census), None, &["no ratings"]);
 }
 
@@ -92,4 +92,23 @@ fn endless_input_is_refused_under_a_memory_limit() {
         shell.args(["-c", &script, BINARY]).env("RAYON_NUM_THREADS", "1");
         shell.assert().code(2).stderr(contains(mention));
     }
+}
+
+#[test]
+fn a_socks_proxy_is_not_bypassed() {
+    let home = tempfile::tempdir().unwrap();
+    let (mirror, direct) = serve(|_, stream| respond(stream, "404 Not Found", 0, ""));
+    let proxy = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = format!("socks5://{}", proxy.local_addr().unwrap());
+    let (sender, greetings) = std::sync::mpsc::channel();
+    std::thread::spawn(move || {
+        let (mut stream, mut version) = (proxy.accept().unwrap().0, [0]);
+        std::io::Read::read_exact(&mut stream, &mut version).unwrap();
+        sender.send(version).unwrap();
+    });
+    let mut fetch = strsaga_data(home.path(), "fetch rcv1");
+    fetch.env("STRSAGA_MIRROR", mirror).env("ALL_PROXY", address).env_remove("STRSAGA_OFFLINE");
+    fetch.assert().code(2);
+    assert_eq!(greetings.try_recv(), Ok([5]));
+    assert_eq!(direct.load(std::sync::atomic::Ordering::SeqCst), 0);
 }

@@ -156,8 +156,10 @@ fn a_file_placed_by_hand_needs_no_network() {
     assert!(setup.fetch().unwrap_err().to_string().contains("STRSAGA_OFFLINE"));
     let own = tempfile::tempdir().unwrap();
     setup.store.own_folder = Some(own.path().into());
-    setup.entry.unpacked = Some("set.txt".into());
-    for name in ["set.txt", "set"] {
+    setup.entry.unpacked = Some("inner/set.txt".into());
+    assert!(setup.fetch().unwrap_err().to_string().contains("set or inner/set.txt or set.txt"));
+    fs::create_dir(own.path().join("inner")).unwrap();
+    for name in ["set.txt", "inner/set.txt", "set"] {
         fs::write(own.path().join(name), BODY).unwrap();
         assert_eq!(setup.fetch().unwrap(), own.path().join(name));
     }
@@ -173,5 +175,22 @@ fn the_catalogue_is_well_formed() {
         assert!(entry.url.starts_with("https://"), "{}", entry.name);
         assert!(entry.sha256.iter().all(|sum| hex::decode(sum).unwrap().len() == 32));
         assert_eq!(entry.ratings, entry.features.is_none());
+    }
+}
+
+#[test]
+fn a_busy_server_is_asked_again_but_not_for_ever() {
+    for (refusals, requests) in [(2, 3), (usize::MAX, 5)] {
+        let (mut setup, asked) = (Setup::new("good", true), AtomicUsize::new(0));
+        let (address, counter) = serve(move |path, stream| {
+            if asked.fetch_add(1, Ordering::SeqCst) < refusals {
+                return respond(stream, "503 Service Unavailable", 0, "");
+            }
+            site(path, stream);
+        });
+        (setup.store.mirror, setup.store.patience) =
+            (Some(format!("{address}/good")), Duration::from_secs(3));
+        assert_eq!(setup.fetch().is_ok(), refusals == 2);
+        assert_eq!(counter.load(Ordering::SeqCst), requests);
     }
 }

@@ -60,13 +60,13 @@ fn the_hash_sees_labels_columns_values_and_row_ends() {
         "1 1:1\n2 2:2\n",
         "1 1:1 2:2\n2\n",
     ];
-    let hashes = texts.map(|text| read(text, Task::Values).unwrap().description.hash);
+    let hashes = texts.map(|text| read(text, VALUES).unwrap().description.hash);
     assert_eq!(std::collections::HashSet::from(hashes).len(), texts.len());
 }
 
 #[test]
 fn a_bad_line_is_refused_with_its_number_text_and_cause() {
-    let lines: [(&str, &[&str]); 20] = [
+    let lines: [(&str, &[&str]); 24] = [
         ("-1 4:1 4:5", &["feature 4", "twice"]),
         ("-1 4:0 2:1 4:5", &["feature 4", "twice"]),
         ("-1 18446744073709551615:1 18446744073709551615:1", &["twice"]),
@@ -81,6 +81,10 @@ fn a_bad_line_is_refused_with_its_number_text_and_cause() {
         ("-1 -2:1", &["-2:1", "whole number"]),
         ("-1 18446744073709551616:1", &["whole number"]),
         ("-1 age:39", &["age:39", "Number the features"]),
+        ("spam 1:1", &["\"spam\" is a word", "such as 1 and 0"]),
+        ("4 5 2", &["line of counts", "Delete"]),
+        ("-1:-2 1:1", &["weight", "-1:-2"]),
+        ("-1 cost:x 1:1", &["weight", "cost:x"]),
         ("nan 1:1", &["label", "nan"]),
         ("1,3 1:1", &["\"1,3\"", "multilabel"]),
         (" 2:3.5 4:1", &["2:3.5", "no label"]),
@@ -89,7 +93,7 @@ fn a_bad_line_is_refused_with_its_number_text_and_cause() {
         ("1::1193::5::978300760", &["factorization"]),
     ];
     for (line, mentions) in lines {
-        assert_refused(read(format!("+1 1:1\r\n\n{line}"), Task::Values), Some(3), mentions);
+        assert_refused(read(format!("+1 1:1\r\n\n{line}"), VALUES), Some(3), mentions);
     }
 }
 
@@ -99,10 +103,10 @@ fn what_is_no_data_file_is_refused() {
     assert_refused(read("# nothing\n\n", CLASSES), None, &["no rows"]);
     assert_refused(read(b"PAR1\x15\0\x15", CLASSES), None, &["not text"]);
     let folder = tempfile::tempdir().unwrap();
-    let open = |path| load(&request(Source::File(path), CLASSES));
+    let open = |path| load(&Request::new(Source::File(path), CLASSES));
     assert_refused(open(folder.path().into()), None, &["folder"]);
     assert_refused(open(folder.path().join("absent")), None, &["absent", "Check the path"]);
-    let twice = Request { test: Some(Source::Stdin), ..request(Source::Stdin, CLASSES) };
+    let twice = Request { test: Some(Source::Stdin), ..Request::new(Source::Stdin, CLASSES) };
     assert_refused(load(&twice), None, &["only once"]);
 }
 
@@ -119,7 +123,7 @@ fn training_and_test_files_share_their_columns() {
 #[test]
 fn rows_are_scaled_before_the_intercept_is_appended() {
     let text = file("1 1:3 2:-4\n2\n3 2:1e-320\n");
-    let raw = request(source(&text), Task::Values);
+    let raw = Request::new(source(&text), VALUES);
     let dataset = load(&Request { unit_rows: true, intercept: true, ..raw.clone() }).unwrap();
     let expected = [
         (1.0, vec![(0, 0.6), (1, -0.8), (2, 1.0)]),

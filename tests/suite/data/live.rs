@@ -1,6 +1,6 @@
 use std::io::{self, Read};
 
-use strsaga::data::RowReader;
+use strsaga::data::{Label, RowReader};
 
 /// Gives its pieces one read at a time. A read past them stands for waiting on a silent pipe.
 struct Pipe(std::vec::IntoIter<&'static str>);
@@ -27,7 +27,7 @@ fn a_row_is_given_as_soon_as_its_line_is_complete() {
     assert!(reader.is_drained(), "only a comment is left");
     assert_eq!(reader.next_row().unwrap().unwrap().entries, [(5, 0.5)]);
     assert_eq!(reader.line(), 4);
-    assert_eq!(reader.next_row().unwrap().unwrap().label, 7.0);
+    assert_eq!(reader.next_row().unwrap().unwrap().label, Some(Label::Number(7.0)));
     assert_eq!(reader.line(), 6);
 }
 
@@ -37,10 +37,25 @@ fn a_line_past_the_limit_is_refused_and_can_be_skipped() {
         |length: u64| (&b"2"[..]).chain(io::repeat(b' ').take(length - 1)).chain(&b"\n"[..]);
     let text = padded(64 << 20).chain(padded((64 << 20) + 1)).chain(&b"3 1:1"[..]);
     let mut reader = RowReader::new("long", text).unwrap();
-    assert_eq!(reader.next_row().unwrap().unwrap().label, 2.0);
+    assert_eq!(reader.next_row().unwrap().unwrap().label, Some(Label::Number(2.0)));
     let message = reader.next_row().unwrap_err().to_string();
     assert!(message.contains("line 2") && message.contains("64 MiB"), "{message}");
-    assert_eq!(reader.next_row().unwrap().unwrap().label, 3.0);
+    assert_eq!(reader.next_row().unwrap().unwrap().label, Some(Label::Number(3.0)));
     assert_eq!(reader.line(), 3);
     assert_eq!(reader.next_row().unwrap(), None);
+}
+
+#[test]
+fn rows_to_predict_need_no_label_and_may_have_a_name() {
+    let text = "3:1 11:2\nreq42 3:1 11:2\n? 3:1 11:2\n007 3:1 11:2\n 11:2 3:1\nqid:4 3:1 11:2\n";
+    let mut reader = RowReader::new("rows", text.as_bytes()).unwrap().unlabelled();
+    for name in [None, Some("req42"), Some("?"), Some("007"), None, Some("qid:4")] {
+        let row = reader.next_row().unwrap().unwrap();
+        assert_eq!((row.name, row.entries), (name, &[(3, 1.0), (11, 2.0)][..]));
+        assert_eq!(row.label, (name == Some("007")).then_some(Label::Number(7.0)));
+    }
+    let mut reader = RowReader::new("rows", &b"1:0.5 2:3\n"[..]).unwrap().unlabelled();
+    assert_eq!(reader.next_row().unwrap().unwrap().entries, [(1, 0.5), (2, 3.0)]);
+    let mut reader = RowReader::new("rows", &b"1:0 2:3\n-1:2 2:4\n"[..]).unwrap().unlabelled();
+    assert_eq!(reader.next_row().unwrap().unwrap().entries, [(2, 3.0)]);
 }

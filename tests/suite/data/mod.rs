@@ -9,14 +9,19 @@ mod live;
 mod properties;
 mod ratings;
 mod real_data;
+mod rows;
 mod synthetic;
+mod weights;
 
 use std::io::Write;
 
-use strsaga::data::{self, DataError, Dataset, Request, Source, Task};
+use strsaga::Objective;
+use strsaga::data::{self, DataError, Dataset, Request, Source};
 use tempfile::NamedTempFile;
 
-const CLASSES: Task = Task::Classes { positive: None };
+const CLASSES: Objective = Objective::Logistic;
+const VALUES: Objective = Objective::Squared;
+const RATINGS: Objective = Objective::Factorization;
 
 /// Each row's label and (column, value) pairs.
 type Plain = Vec<(f64, Vec<(usize, f64)>)>;
@@ -35,21 +40,17 @@ fn source(file: &NamedTempFile) -> Source {
     Source::File(file.path().into())
 }
 
-fn request(source: Source, task: Task) -> Request {
-    Request { source, test: None, task, unit_rows: false, intercept: false }
-}
-
 fn load(request: &Request) -> Result<Dataset, DataError> {
     data::load(request, &|_, _| panic!("nothing is to be downloaded"))
 }
 
-fn read(bytes: impl AsRef<[u8]>, task: Task) -> Result<Dataset, DataError> {
-    load(&request(source(&file(bytes)), task))
+fn read(bytes: impl AsRef<[u8]>, objective: Objective) -> Result<Dataset, DataError> {
+    load(&Request::new(source(&file(bytes)), objective))
 }
 
-fn read_with_test(training: &str, test: &str, task: Task) -> Result<Dataset, DataError> {
+fn read_with_test(training: &str, test: &str, objective: Objective) -> Result<Dataset, DataError> {
     let (training, test) = (file(training), file(test));
-    load(&Request { test: Some(source(&test)), ..request(source(&training), task) })
+    load(&Request { test: Some(source(&test)), ..Request::new(source(&training), objective) })
 }
 
 fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {

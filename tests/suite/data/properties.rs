@@ -103,8 +103,8 @@ proptest! {
 
     #[test]
     fn writing_then_reading_is_the_identity_in_any_style(rows in rows(), styles: (u64, u64)) {
-        let first = read(write(&rows, styles.0), Task::Values).unwrap();
-        let second = read(write(&rows, styles.1), Task::Values).unwrap();
+        let first = read(write(&rows, styles.0), VALUES).unwrap();
+        let second = read(write(&rows, styles.1), VALUES).unwrap();
         prop_assert_eq!(plain(&first), ranked(&rows));
         prop_assert_eq!(first.rows, second.rows);
         prop_assert_eq!(first.description.hash, second.description.hash);
@@ -126,7 +126,7 @@ proptest! {
 
     #[test]
     fn no_bytes_cause_a_panic_or_a_column_out_of_range(bytes in nearly_data()) {
-        for dataset in [CLASSES, Task::Values, Task::Ratings].into_iter().flat_map(|task| read(&bytes, task)) {
+        for dataset in [CLASSES, VALUES, RATINGS].into_iter().flat_map(|task| read(&bytes, task)) {
             for row in dataset.rows.view().iter() {
                 prop_assert!(row.columns().is_sorted_by(|a, b| a < b));
                 prop_assert!(row.entries().all(|(column, value)| column < row.features() && value.is_finite()));
@@ -142,7 +142,7 @@ fn many_blocks_give_the_textbook_rows_on_any_number_of_threads() {
     let text: String = wide.lines().chain(long_line.lines()).chain(wide.lines().take(9)).collect();
     let expected = ranked(&textbook(&text));
     let hashes = [1, 2, 7].map(|threads| {
-        let dataset = on_threads(threads, || read(&text, Task::Values)).unwrap();
+        let dataset = on_threads(threads, || read(&text, VALUES)).unwrap();
         assert!(plain(&dataset) == expected, "{threads} threads");
         dataset.description.hash
     });

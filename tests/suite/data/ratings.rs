@@ -45,7 +45,7 @@ fn every_usual_table_gives_the_same_ratings() {
         table("", "user,item,rating\nU,I,R\n"),
     ];
     for text in tables {
-        let dataset = read(&text, Task::Ratings).unwrap_or_else(|error| panic!("{text}\n{error}"));
+        let dataset = read(&text, RATINGS).unwrap_or_else(|error| panic!("{text}\n{error}"));
         assert_eq!(plain(&dataset), expected, "{text}");
         assert_eq!(dataset.description.features, 4);
     }
@@ -75,9 +75,9 @@ fn a_bad_or_ambiguous_table_is_refused_at_its_line() {
         ("1,2,3\n4,5,x\nuser,item,rating\n", 2, "\"x\""),
     ];
     for (text, line, mention) in cases {
-        assert_refused(read(text, Task::Ratings), Some(line), &[mention]);
+        assert_refused(read(text, RATINGS), Some(line), &[mention]);
     }
-    assert_refused(read("user,item,rating\n", Task::Ratings), None, &["no rows"]);
+    assert_refused(read("user,item,rating\n", RATINGS), None, &["no rows"]);
 }
 
 #[test]
@@ -86,7 +86,7 @@ fn users_and_items_may_be_in_the_test_file_alone() {
         (file("ann,up,5\n"), file("item\tuser\trating\nup\tbo\t1\njaws\tann\t2\n"));
     let (unit_rows, intercept, test) = (true, true, Some(source(&test)));
     let request =
-        Request { test, unit_rows, intercept, ..request(source(&training), Task::Ratings) };
+        Request { test, unit_rows, intercept, ..Request::new(source(&training), RATINGS) };
     let expected = [
         (5.0, vec![(0, 1.0), (2, 1.0)]),
         (1.0, vec![(1, 1.0), (2, 1.0)]),

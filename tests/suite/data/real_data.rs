@@ -14,12 +14,12 @@ fn real_files_have_their_published_shapes() {
         ("german.numer", CLASSES, 1000, 24),
         ("svmguide1", CLASSES, 3089, 4),
         ("heart_scale", CLASSES, 270, 13),
-        ("housing_scale", Task::Values, 506, 13),
-        ("dna.scale", Task::Classes { positive: Some(vec![3.0]) }, 2000, 180),
-        ("ml-latest-small/ratings.csv", Task::Ratings, 100_836, 610 + 9724),
+        ("housing_scale", VALUES, 506, 13),
+        ("dna.scale", VALUES, 2000, 180),
+        ("ml-latest-small/ratings.csv", RATINGS, 100_836, 610 + 9724),
     ];
     for (name, task, rows, features) in files {
-        let shape = load(&request(Source::File(folder.join(name)), task)).unwrap().description;
+        let shape = load(&Request::new(Source::File(folder.join(name)), task)).unwrap().description;
         assert_eq!((shape.rows, shape.features), (rows, features), "{name}");
     }
 }

@@ -8,7 +8,7 @@ pub fn blueprint(rows: u64) -> Blueprint {
 
 #[test]
 fn the_census_never_changes() {
-    let census = load(&request(Source::Named(SYNTHETIC_CENSUS.into()), CLASSES)).unwrap();
+    let census = load(&Request::new(Source::Named(SYNTHETIC_CENSUS.into()), CLASSES)).unwrap();
     let shape = &census.description;
     assert_eq!(shape.hash, "377ba453c36c71656ec5634fd2c0564a");
     assert_eq!((shape.rows, shape.features), (CENSUS_ROWS, CENSUS_FEATURES));
@@ -26,7 +26,7 @@ fn a_blueprint_gives_its_shape_and_follows_its_seed() {
     assert_ne!(text(blueprint(9)), text(Blueprint { seed: 2, ..blueprint(9) }));
 
     let dense = Blueprint { nonzeros: 50, binary: true, regression: true, ..blueprint(9) };
-    for (label, entries) in plain(&read(text(dense), Task::Values).unwrap()) {
+    for (label, entries) in plain(&read(text(dense), VALUES).unwrap()) {
         assert_ne!(label.fract(), 0.0);
         assert_eq!(entries, Vec::from_iter((0..50).map(|column| (column, 1.0))));
     }
