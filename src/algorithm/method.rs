@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{Algorithm, Choice, Kind, STEP_SIZE, Setup};
+use super::window::{Window, Windowed};
+use super::{Ability, Algorithm, Choice, Kind, STEP_SIZE, Setup};
 use crate::model::AnyModel;
 use crate::random::Seed;
 
@@ -35,6 +36,8 @@ pub enum MethodError {
     NoStepSize(String),
     #[error("{0} does not apply to factorization")]
     NotFactorizing(String),
+    #[error("{0} cannot keep a window")]
+    NoWindow(String),
 }
 
 impl From<Kind> for Method {
@@ -86,5 +89,20 @@ impl Method {
                 Err(MethodError::NotFactorizing(kind.name().into()))
             }
         }
+    }
+
+    /// [`Method::start`], for a sample that keeps only its newest `rows` rows, as live training
+    /// does. The algorithm still takes all the rows that have arrived.
+    pub fn start_with_window(
+        &self,
+        model: AnyModel,
+        seed: Seed,
+        rows: usize,
+    ) -> Result<Box<dyn Algorithm>, MethodError> {
+        if !self.kind.can(Ability::KeepWindow) {
+            return Err(MethodError::NoWindow(self.kind.name().into()));
+        }
+        let (algorithm, window) = (self.start(model, seed)?, Window::new(rows, usize::MAX));
+        Ok(Box::new(Windowed { algorithm, window, retired: 0 }))
     }
 }

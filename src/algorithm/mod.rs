@@ -18,6 +18,7 @@ mod state;
 mod stepping;
 mod strsaga;
 mod strsaga_plus;
+mod window;
 
 pub use iterate::Iterate;
 pub use kind::{Ability, Kind, Recipe};
@@ -27,5 +28,6 @@ pub use setting::{Choice, Setting};
 pub use setup::Setup;
 pub use state::State;
 pub use stepping::Algorithm;
+pub use window::Window;
 
 pub(crate) use setting::{Form, STEP_SIZE};
