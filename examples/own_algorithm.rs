@@ -5,60 +5,25 @@
 
 use std::path::Path;
 
-use strsaga::algorithm::{Algorithm, Iterate, Kind, Setting, Setup};
-use strsaga::data::RowsView;
+use strsaga::algorithm::{Algorithm, Iterate, Kind, Order, Setting, Setup, Stepper};
 use strsaga::experiment::{self, config::Document};
 use strsaga::model::Linear;
-use strsaga::random::Draws;
 use strsaga::report;
 
-struct Clipped {
-    /// The built-in stepping core, whose steps cost a row's nonzeros.
-    iterate: Iterate<Linear>,
-    clip: f64,
-    draws: Draws,
-    seen: usize,
-    steps: u64,
-}
-
-impl Clipped {
-    fn new(setup: Setup<Linear>) -> Self {
-        let iterate = Iterate::new(setup.model, setup.step_size);
-        Self { iterate, clip: setup.number("clip"), draws: setup.draws, seen: 0, steps: 0 }
-    }
-}
-
-impl Algorithm for Clipped {
-    fn advance(&mut self, arrived: RowsView, budget: u64) {
-        self.iterate.grow(arrived.features());
-        for _ in 0..if arrived.is_empty() { 0 } else { budget } {
-            // Unseen points first, and then uniform draws.
-            let unseen = self.seen < arrived.len();
-            let point = if unseen { self.seen } else { self.draws.below(self.seen, self.steps) };
-            (self.seen, self.steps) = (self.seen + usize::from(unseen), self.steps + 1);
-
-            let (row, mut slope) = (arrived.row(point), [0.0]);
-            self.iterate.gradient(row, &mut slope);
-            self.iterate.step(row, &[slope[0].clamp(-self.clip, self.clip)], 0.0, 0.0);
-        }
-    }
-
-    fn write_weights(&self, weights: &mut [f64]) {
-        self.iterate.write_weights(weights);
-    }
-
-    fn sample_size(&self) -> usize {
-        self.seen
-    }
-
-    fn gradients(&self) -> u64 {
-        self.steps
-    }
+fn start(setup: Setup<Linear>) -> impl Algorithm {
+    let clip = setup.number("clip");
+    let rule = Iterate::new(setup.model, setup.step_size).stepping(
+        #[inline(always)]
+        move |iterate, visit, &mut [slope]| {
+            iterate.step(visit.row, &[slope.clamp(-clip, clip)], visit.emphasis);
+        },
+    );
+    Stepper::new(rule, Order::shuffled(setup.draws))
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let clip = Setting::number("clip", 0.5, [0.01, 1.0]).tuned();
-    let clipped = Kind::new("clipped", Clipped::new).titled("Clipped SGD").setting(clip);
+    let clipped = Kind::new("clipped", start).titled("Clipped SGD").setting(clip);
     let document = Document::read_with(Path::new("configs/skewed.toml"), &[clipped])?;
     let results = experiment::run(&document.config()?)?;
     println!("{}", report::score_table(&results));

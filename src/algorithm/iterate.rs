@@ -1,6 +1,6 @@
 //! The stepping core: dense updates at the cost of a row's nonzeros.
 
-use super::State;
+use super::{Rule, State, Visit};
 use crate::data::Row;
 use crate::model::Model;
 use crate::model::kernel::{Lanes, Pair};
@@ -14,7 +14,7 @@ pub struct Iterate<M> {
     /// The objective.
     pub model: M,
     /// η.
-    step_size: f64,
+    pub step_size: f64,
     /// v and G, side by side.
     cells: Vec<Pair>,
     scale: f64,
@@ -28,6 +28,15 @@ impl<M: Model> Iterate<M> {
         Self { model, step_size, cells: Vec::new(), scale: 1.0, drift: 0.0, steps_since_fold: 0 }
     }
 
+    /// The rule that takes its steps with this function, which gets each row's gradient at w.
+    /// Mark a closure `#[inline(always)]`, so that it is compiled for each instruction set.
+    pub fn stepping<F>(self, step: F) -> impl Rule
+    where
+        F: FnMut(&mut Self, Visit, &mut M::Gradient) + Send + Sync,
+    {
+        Stepping { gradient: self.model.zero_gradient(), iterate: self, step }
+    }
+
     /// Makes room for new features, at their initial weights.
     pub fn grow(&mut self, features: usize) {
         let new = self.cells.len()..self.model.dimension(features);
@@ -35,7 +44,7 @@ impl<M: Model> Iterate<M> {
     }
 
     /// What a step reads and writes, for prefetching.
-    pub fn cells(&self) -> &[Pair] {
+    pub fn cells(&self) -> &[impl Sized] {
         &self.cells
     }
 
@@ -45,26 +54,43 @@ impl<M: Model> Iterate<M> {
         self.model.gradient(row, &self.cells, self.mix(), gradient);
     }
 
-    /// w ← w − η(g + `pull`·G + μw), and then G ← G + `tally`·g.
+    /// w ← w − η(`emphasis`·g + μw).
     #[inline(always)]
-    pub fn step(&mut self, row: Row, gradient: &M::Gradient, pull: f64, tally: f64) {
-        self.scale *= 1.0 - self.step_size * self.model.weight_decay();
-        self.steps_since_fold += 1;
-        // The drift costs digits in proportion to the steps behind it; folding after as many
-        // steps as there are weights keeps the cost of a step constant. At ημ = 1 the scale is 0.
-        let overdue = self.steps_since_fold > self.cells.len().max(1 << 12);
-        if overdue || !(1e-100..1e100).contains(&self.scale.abs()) {
-            self.fold();
-        }
-        let step = self.step_size / self.scale;
-        self.drift += step * pull;
-        self.model.add(row, gradient, Pair([self.drift * tally - step, tally]), &mut self.cells);
+    pub fn step(&mut self, row: Row, gradient: &M::Gradient, emphasis: f64) {
+        self.step_with_sum(row, gradient, emphasis, 0.0, 0.0);
     }
 
-    /// G ← G + g, leaving w as it is.
+    /// w ← w − η(`emphasis`·g + `pull`·G + μw), and then G ← G + `tally`·g.
     #[inline(always)]
-    pub fn accumulate(&mut self, row: Row, gradient: &M::Gradient) {
-        self.model.add(row, gradient, Pair([self.drift, 1.0]), &mut self.cells);
+    pub fn step_with_sum(
+        &mut self,
+        row: Row,
+        gradient: &M::Gradient,
+        emphasis: f64,
+        pull: f64,
+        tally: f64,
+    ) {
+        let step = self.decay();
+        self.drift += step * pull;
+        let mix = Pair([self.drift * tally - step * emphasis, tally]);
+        self.model.add(row, gradient, mix, &mut self.cells);
+    }
+
+    /// G ← G + `tally`·g, leaving w as it is.
+    #[inline(always)]
+    pub fn accumulate(&mut self, row: Row, gradient: &M::Gradient, tally: f64) {
+        self.model.add(row, gradient, Pair([self.drift * tally, tally]), &mut self.cells);
+    }
+
+    /// w ← w − η(G + μw), and then G ← 0, where G is 0 outside these columns.
+    pub(super) fn spend_sum(&mut self, columns: impl Iterator<Item = u32>) {
+        let step = self.decay() + self.drift;
+        for column in columns.map(|column| column as usize) {
+            let weights = self.model.dimension(column)..self.model.dimension(column + 1);
+            for Pair([v, sum]) in &mut self.cells[weights] {
+                *v -= step * std::mem::take(sum);
+            }
+        }
     }
 
     /// G ← 0, leaving w as it is.
@@ -81,11 +107,10 @@ impl<M: Model> Iterate<M> {
         }
     }
 
-    /// xᵀw for a linear model. Columns that it has not seen count as 0.
-    pub fn predict(&self, row: Row) -> f64 {
-        let mix = self.mix();
-        let weight = |column| self.cells.get(column).map_or(0.0, |&it: &Pair| (it * mix).total());
-        row.entries().fold(0.0, |sum, (column, value)| sum + weight(column) * value)
+    /// Weight number `index`, or 0 if there is no room for it yet.
+    #[inline(always)]
+    pub fn weight(&self, index: usize) -> f64 {
+        self.cells.get(index).map_or(0.0, |&cell| (cell * self.mix()).total())
     }
 
     /// Takes a column's weights back to their start, and their part of G to zero.
@@ -114,11 +139,67 @@ impl<M: Model> Iterate<M> {
         Pair([self.scale, -self.scale * self.drift])
     }
 
+    /// w ← (1 − ημ)w. Returns η in the units of v.
+    #[inline(always)]
+    fn decay(&mut self) -> f64 {
+        self.scale *= 1.0 - self.step_size * self.model.weight_decay();
+        self.steps_since_fold += 1;
+        // The drift costs digits in proportion to the steps behind it; folding after as many
+        // steps as there are weights keeps the cost of a step constant. At ημ = 1 the scale is 0.
+        let overdue = self.steps_since_fold > self.cells.len().max(1 << 12);
+        if overdue || !(1e-100..1e100).contains(&self.scale.abs()) {
+            self.fold();
+        }
+        self.step_size / self.scale
+    }
+
     /// Makes v equal to w.
     #[inline(always)]
     fn fold(&mut self) {
         let mix = self.mix();
         self.cells.iter_mut().for_each(|cell| cell.0[0] = (*cell * mix).total());
         (self.scale, self.drift, self.steps_since_fold) = (1.0, 0.0, 0);
+    }
+}
+
+struct Stepping<M: Model, F> {
+    iterate: Iterate<M>,
+    gradient: M::Gradient,
+    step: F,
+}
+
+impl<M: Model, F> Rule for Stepping<M, F>
+where
+    F: FnMut(&mut Iterate<M>, Visit, &mut M::Gradient) + Send + Sync,
+{
+    fn grow(&mut self, features: usize) {
+        self.iterate.grow(features);
+    }
+
+    fn cells(&self) -> &[impl Sized] {
+        self.iterate.cells()
+    }
+
+    #[inline(always)]
+    fn step(&mut self, visit: Visit) {
+        self.iterate.gradient(visit.row, &mut self.gradient);
+        (self.step)(&mut self.iterate, visit, &mut self.gradient);
+    }
+
+    #[inline(always)]
+    fn weight(&self, index: usize) -> f64 {
+        self.iterate.weight(index)
+    }
+
+    fn forget(&mut self, column: usize) {
+        self.iterate.forget(column);
+    }
+
+    fn save(&self, state: &mut State) {
+        self.iterate.save(state);
+    }
+
+    fn restore(&mut self, state: &State) -> Option<()> {
+        self.iterate.restore(state)
     }
 }

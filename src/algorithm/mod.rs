@@ -1,33 +1,65 @@
 //! The algorithms: one short file each, over one stepping core.
 //!
 //! An algorithm is a type that implements [`Algorithm`], and a [`Kind`] that declares its name,
-//! settings and abilities. Yours is declared in the same way as the [`built_in`] ones.
+//! settings and abilities. Yours is declared in the same way as the [`built_in`] ones. If it takes
+//! one step on each row that it visits, write only that step, as a [`Rule`]: a [`Stepper`] does
+//! the rest.
 
-mod asgd;
-mod dynasaga;
+mod average;
 mod iterate;
 mod kind;
-mod list;
 mod method;
-mod passes;
+mod order;
+mod sample;
 mod setting;
 mod setup;
-mod sgd;
-mod ssvrg;
 mod state;
+mod stepper;
 mod stepping;
-mod strsaga;
-mod strsaga_plus;
 mod window;
+
+use std::sync::LazyLock;
 
 pub use iterate::Iterate;
 pub use kind::{Ability, Kind, Recipe};
-pub use list::built_in;
 pub use method::{Method, MethodError};
+pub use order::Order;
+pub use sample::Sample;
 pub use setting::{Choice, Setting};
 pub use setup::Setup;
 pub use state::State;
+pub use stepper::{Rule, Stepper, Visit};
 pub use stepping::Algorithm;
 pub use window::Window;
 
 pub(crate) use setting::{Form, STEP_SIZE};
+
+/// Declares the algorithms' modules, each of which has a function `kind`, and lists them.
+macro_rules! list {
+    ($($module:ident,)+) => {
+        $(mod $module;)+
+        static KINDS: LazyLock<Vec<Kind>> = LazyLock::new(|| vec![$($module::kind()),+]);
+    };
+}
+
+// An algorithm's place decides its colour, so new ones go last.
+list! {
+    strsaga,
+    dynasaga,
+    sgd,
+    ssvrg,
+    asgd,
+    strsaga_plus,
+}
+
+/// Every built-in algorithm. The first four are the paper's.
+pub fn built_in() -> &'static [Kind] {
+    &KINDS
+}
+
+impl Kind {
+    /// The built-in algorithm that has this name in a config.
+    pub fn named(name: &str) -> Option<Self> {
+        built_in().iter().find(|kind| kind.name() == name).cloned()
+    }
+}

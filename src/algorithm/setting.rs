@@ -69,6 +69,14 @@ impl Setting {
         Self { usual: None, ..setting.tuned() }
     }
 
+    /// δ, for the algorithms that divide each feature's step by the size of its gradients.
+    pub(super) fn damping() -> Self {
+        Self::number("damping", 0.1, [1e-30, 1e30])
+            .among(&[1e-8, 1e-4, 1e-3, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 100.0, 1e3, 1e4])
+            .about("δ, which is added to the root that divides a feature's step.")
+            .tuned()
+    }
+
     fn new(name: &'static str, form: Form, usual: Choice) -> Self {
         let setting =
             Self { name, about: "", form, usual: Some(usual), tuned: false, candidates: &[] };

@@ -1,109 +1,86 @@
 //! Streaming SGD: unseen points first, then uniform draws from all that has arrived.
 
-use super::{Ability, Algorithm, Iterate, Kind, Setup, State};
-use crate::data::{Row, RowsView};
+use super::{Ability, Iterate, Kind, Order, Rule, Setting, Setup, State, Stepper, Visit};
 use crate::model::Model;
-use crate::model::kernel::vectorized;
-use crate::random::Draws;
 
 pub fn kind() -> Kind {
-    Kind::new("sgd", Sgd::new)
+    let decay = Setting::number("decay", 0.0, [0.0, 1.0])
+        .among(&[0.0, 1e-6, 1e-5, 3e-5, 1e-4, 3e-4, 1e-3, 3e-3, 1e-2, 3e-2, 0.1, 1.0]);
+    let batch = Setting::whole("batch", 1, [1, 10_000]);
+    Kind::new("sgd", start)
         .titled("SGD")
         .about("Stochastic gradient descent, unseen points first.")
+        .setting(decay.about("After t steps, the step size is η / (1 + decay·t)."))
+        .setting(batch.about("The gradients that one step takes the mean of."))
         .able_to(&[Ability::KeepWindow, Ability::Train])
-        .factorizing(Sgd::new)
+        .factorizing(start)
 }
 
-/// Steps by w ← w − η(∇loss(w) + μw), with a constant η.
-#[derive(Clone, Debug)]
-pub struct Sgd<M> {
+fn start<M: Model>(setup @ Setup { model, step_size, draws, .. }: Setup<M>) -> Stepper<Sgd<M>> {
+    let (decay, batch) = (setup.number("decay"), setup.number("batch") as u64);
+    let (iterate, gradient) = (Iterate::new(model, step_size), model.zero_gradient());
+    let rule = Sgd { iterate, gradient, step_size, decay, batch, visits: 0, touched: Vec::new() };
+    Stepper::new(rule, Order::uniform(draws))
+}
+
+/// Steps by w ← w − η(∇loss(w) + μw). A batch may span ticks.
+struct Sgd<M: Model> {
+    /// w, and the sum of the unfinished batch's gradients.
     iterate: Iterate<M>,
-    order: UnseenFirst,
+    gradient: M::Gradient,
+    /// η at the start.
+    step_size: f64,
+    decay: f64,
+    batch: u64,
+    visits: u64,
+    /// The columns of the unfinished batch's rows.
+    touched: Vec<u32>,
 }
 
-/// The order in which SGD visits points.
-#[derive(Clone, Debug)]
-struct UnseenFirst {
-    draws: Draws,
-    pub seen: usize,
-    pub visits: u64,
-}
-
-impl UnseenFirst {
-    pub fn new(draws: Draws) -> Self {
-        Self { draws, seen: 0, visits: 0 }
+impl<M: Model> Rule for Sgd<M> {
+    fn grow(&mut self, features: usize) {
+        self.iterate.grow(features);
     }
 
-    /// The points of one tick. Visit number k, counted from 0 over all ticks, uses draw k.
+    fn cells(&self) -> &[impl Sized] {
+        self.iterate.cells()
+    }
+
     #[inline(always)]
-    pub fn tick(&mut self, arrived: usize, budget: u64) -> impl Iterator<Item = usize> + use<> {
-        let Self { draws, seen, visits } = *self;
-        let budget = if arrived == 0 { 0 } else { budget };
-        let unseen = budget.min((arrived - seen) as u64);
-        self.seen += unseen as usize;
-        self.visits += budget;
-        (0..budget).map(move |k| {
-            if k < unseen { seen + k as usize } else { draws.below(arrived, visits + k) }
-        })
-    }
-}
-
-impl<M: Model> Sgd<M> {
-    fn new(Setup { model, step_size, draws, .. }: Setup<M>) -> Self {
-        Self { iterate: Iterate::new(model, step_size), order: UnseenFirst::new(draws) }
-    }
-}
-
-impl<M: Model> Algorithm for Sgd<M> {
-    fn advance(&mut self, arrived: RowsView, budget: u64) {
-        let mut gradient = self.iterate.model.zero_gradient();
-        self.iterate.grow(arrived.features());
-        vectorized(
-            #[inline(always)]
-            || {
-                for (_, row) in arrived
-                    .visit(self.order.tick(arrived.len(), budget))
-                    .with_weights(self.iterate.cells())
-                {
-                    self.iterate.gradient(row, &mut gradient);
-                    self.iterate.step(row, &gradient, 0.0, 0.0);
-                }
-            },
-        );
+    fn step(&mut self, Visit { row, emphasis, .. }: Visit) {
+        if self.decay > 0.0 {
+            let steps = (self.visits / self.batch) as f64;
+            self.iterate.step_size = self.step_size / (1.0 + self.decay * steps);
+        }
+        self.visits += 1;
+        self.iterate.gradient(row, &mut self.gradient);
+        if self.batch == 1 {
+            return self.iterate.step(row, &self.gradient, emphasis);
+        }
+        self.iterate.accumulate(row, &self.gradient, emphasis / self.batch as f64);
+        self.touched.extend(row.columns());
+        if self.visits.is_multiple_of(self.batch) {
+            self.iterate.spend_sum(self.touched.drain(..));
+        }
     }
 
-    fn write_weights(&self, weights: &mut [f64]) {
-        self.iterate.write_weights(weights);
-    }
-
-    fn sample_size(&self) -> usize {
-        self.order.seen
-    }
-
-    fn gradients(&self) -> u64 {
-        self.order.visits
-    }
-
-    fn retire(&mut self, oldest: RowsView) {
-        self.order.seen -= oldest.len();
+    fn weight(&self, index: usize) -> f64 {
+        self.iterate.weight(index)
     }
 
     fn forget(&mut self, column: usize) {
         self.iterate.forget(column);
     }
 
-    fn predict(&self, row: Row) -> f64 {
-        self.iterate.predict(row)
-    }
-
     fn save(&self, state: &mut State) {
         self.iterate.save(state);
-        state.put("order", [self.order.seen as f64, self.order.visits as f64]);
+        state.put("touched", self.touched.iter().copied().map(f64::from));
     }
 
     fn restore(&mut self, state: &State) -> Option<()> {
-        let [seen, visits] = state.numbers("order")?;
-        (self.order.seen, self.order.visits) = (seen as usize, visits as u64);
+        [_, self.visits] = state.numbers("order")?.map(|count| count as u64);
+        let touched = state.list("touched").unwrap_or_default();
+        self.touched = touched.iter().map(|&column| column as u32).collect();
         self.iterate.restore(state)
     }
 }

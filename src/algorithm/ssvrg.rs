@@ -1,15 +1,16 @@
 //! Streaming SVRG (Frostig, Ge, Kakade and Sidford, 2015), which uses each point once.
 
-use super::{Algorithm, Iterate, Kind, Setting, Setup};
+use super::{Algorithm, Iterate, Kind, Sample, Setting, Setup};
 use crate::data::RowsView;
 use crate::model::Model;
 use crate::model::kernel::vectorized;
 use crate::random::Draws;
 
 pub fn kind() -> Kind {
-    let count = |name, usual| Setting::whole(name, usual, [1, 1_000_000_000_000]);
+    let count = |name, usual| Setting::whole(name, usual, [1, 1_000_000_000_000]).tuned();
     let growth = Setting::number("batch_growth", 1.5, [1.0, 1000.0])
-        .among(&[1.0, 1.02, 1.05, 1.1, 1.25, 1.5, 2.0, 3.0, 5.0, 10.0]);
+        .among(&[1.0, 1.02, 1.05, 1.1, 1.25, 1.5, 2.0, 3.0, 5.0, 10.0])
+        .tuned();
     Kind::new("ssvrg", Ssvrg::new)
         .titled("SSVRG")
         .about("Streaming SVRG, which uses each point once.")
@@ -39,7 +40,8 @@ pub struct Ssvrg<M> {
     schedule: Schedule,
     draws: Draws,
     stage: Stage,
-    used: usize,
+    /// The points that it has used.
+    used: Sample,
     gradients: u64,
     /// The odd unit of budget that was left at the end of the last tick, if any.
     carried: u64,
@@ -51,13 +53,15 @@ struct Stage {
     /// k.
     batch: u64,
     batch_left: u64,
+    /// The sum of the weights of the batch's points so far.
+    batch_weight: f64,
     steps_left: u64,
 }
 
 impl Stage {
     fn new(number: u64, batch: u64, schedule: Schedule, draws: Draws) -> Self {
         let steps_left = 1 + draws.below(schedule.max_inner_steps as usize, number) as u64;
-        Self { number, batch, batch_left: batch, steps_left }
+        Self { number, batch, batch_left: batch, batch_weight: 0.0, steps_left }
     }
 }
 
@@ -67,27 +71,30 @@ impl<M: Model> Ssvrg<M> {
         let schedule = Schedule { batch_growth: setup.number("batch_growth"), max_inner_steps };
         let (iterate, anchor) = (Iterate::new(model, step_size), Vec::new());
         let stage = Stage::new(0, setup.number("first_batch") as u64, schedule, draws);
-        Self { iterate, anchor, schedule, draws, stage, used: 0, gradients: 0, carried: 0 }
+        let used = Sample::default();
+        Self { iterate, anchor, schedule, draws, stage, used, gradients: 0, carried: 0 }
     }
 
     /// Adds fresh points to the batch or, once that is complete, steps on them.
     fn consume(&mut self, fresh: RowsView, averaging: bool) {
         let model = self.iterate.model;
         let (mut at_anchor, mut change) = (model.zero_gradient(), model.zero_gradient());
-        let pull = 1.0 / self.stage.batch as f64;
+        let pull = 1.0 / self.stage.batch_weight;
         vectorized(
             #[inline(always)]
             || {
                 for (_, row) in fresh.visit(0..fresh.len()) {
                     model.gradient(row, &self.anchor, 1.0, &mut at_anchor);
+                    self.used.admit(row.weight());
                     if averaging {
-                        self.iterate.accumulate(row, &at_anchor);
+                        self.iterate.accumulate(row, &at_anchor, row.weight());
+                        self.stage.batch_weight += row.weight();
                         continue;
                     }
                     // w ← w − η(∇loss(w) − ∇loss(w̃) + ĝ + μw)
                     self.iterate.gradient(row, &mut change);
                     change.as_mut().iter_mut().zip(at_anchor.as_ref()).for_each(|(a, b)| *a -= b);
-                    self.iterate.step(row, &change, pull, 0.0);
+                    self.iterate.step_with_sum(row, &change, self.used.emphasis(row), pull, 0.0);
                 }
             },
         );
@@ -115,15 +122,15 @@ impl<M: Model> Algorithm for Ssvrg<M> {
             } else {
                 (&mut self.stage.steps_left, 2)
             };
-            let count = (*left).min(credit / cost).min((arrived.len() - self.used) as u64);
+            let used = self.used.size();
+            let count = (*left).min(credit / cost).min((arrived.len() - used) as u64);
             if count == 0 {
                 break;
             }
             *left -= count;
             credit -= count * cost;
             self.gradients += count * cost;
-            self.consume(arrived.slice(self.used..self.used + count as usize), averaging);
-            self.used += count as usize;
+            self.consume(arrived.slice(used..used + count as usize), averaging);
             if self.stage.steps_left == 0 {
                 self.start_next_stage();
             }
@@ -136,7 +143,7 @@ impl<M: Model> Algorithm for Ssvrg<M> {
     }
 
     fn sample_size(&self) -> usize {
-        self.used
+        self.used.size()
     }
 
     fn gradients(&self) -> u64 {

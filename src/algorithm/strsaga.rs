@@ -1,6 +1,6 @@
 //! STRSAGA: SAGA on a sample T that admits a waiting point every second iteration.
 
-use super::{Ability, Algorithm, Iterate, Kind, Setting, Setup, State};
+use super::{Ability, Algorithm, Iterate, Kind, Sample, Setting, Setup, State};
 use crate::data::{Row, RowsView};
 use crate::model::Model;
 use crate::model::kernel::{Prefetched, vectorized};
@@ -23,15 +23,14 @@ pub fn sampling() -> Setting {
 /// Points are admitted oldest first, so T is a prefix of the rows and the buffer B is the rest.
 #[derive(Clone, Debug)]
 pub struct Strsaga<M> {
-    /// w, and the sum of the stored gradients.
+    /// w, and the sum of the stored gradients, each times its row's weight.
     iterate: Iterate<M>,
     /// The stored gradient α of each point of T, after `retired` numbers that are done with.
     stored: Vec<f64>,
     retired: usize,
     alternates: bool,
     draws: Draws,
-    /// |T|.
-    sample_size: usize,
+    sample: Sample,
     /// j, which counts on across ticks.
     iterations: u64,
     gradients: u64,
@@ -41,8 +40,8 @@ impl<M: Model> Strsaga<M> {
     pub fn new(setup @ Setup { model, step_size, draws, .. }: Setup<M>) -> Self {
         let alternates = setup.word("sampling") == "alternating";
         let (iterate, stored) = (Iterate::new(model, step_size), Vec::new());
-        let (retired, sample_size, iterations, gradients) = (0, 0, 0, 0);
-        Self { iterate, stored, retired, alternates, draws, sample_size, iterations, gradients }
+        let (retired, sample, iterations, gradients) = (0, Sample::default(), 0, 0);
+        Self { iterate, stored, retired, alternates, draws, sample, iterations, gradients }
     }
 
     /// The iterations so far, idle ones included.
@@ -57,7 +56,8 @@ impl<M: Model> Strsaga<M> {
         arrived: usize,
         budget: u64,
     ) -> impl Iterator<Item = (usize, usize)> + use<M> {
-        let Self { alternates, draws, mut sample_size, iterations, .. } = *self;
+        let Self { alternates, draws, iterations, .. } = *self;
+        let mut sample_size = self.sample.size();
         (iterations + 1..iterations + 1 + budget).filter_map(move |j| {
             let admits = j % 2 == 0 && sample_size < arrived;
             sample_size += usize::from(admits);
@@ -73,7 +73,7 @@ impl<M: Model> Strsaga<M> {
 impl<M: Model> Algorithm for Strsaga<M> {
     fn advance(&mut self, arrived: RowsView, budget: u64) {
         let mut gradient = self.iterate.model.zero_gradient();
-        let most_admitted = arrived.len().min(self.sample_size + budget.div_ceil(2) as usize);
+        let most_admitted = arrived.len().min(self.sample.size() + budget.div_ceil(2) as usize);
         self.iterate.grow(arrived.features());
         self.stored.resize(self.retired + most_admitted * gradient.as_ref().len(), 0.0);
         vectorized(
@@ -86,14 +86,18 @@ impl<M: Model> Algorithm for Strsaga<M> {
                     Prefetched::with_table(arrived, schedule, stored, width)
                         .with_weights(self.iterate.cells())
                 {
+                    if sample_size > self.sample.size() {
+                        self.sample.admit(arrived.row(sample_size - 1).weight());
+                    }
                     // w ← w − η(g − α + mean of α over T + μw), and α ← g.
                     self.iterate.gradient(row, &mut gradient);
                     let stored = &mut stored[point * width..][..width];
                     for (new, old) in gradient.as_mut().iter_mut().zip(stored) {
                         *new -= std::mem::replace(old, *new);
                     }
-                    self.iterate.step(row, &gradient, 1.0 / sample_size as f64, 1.0);
-                    self.sample_size = sample_size;
+                    let (emphasis, pull) =
+                        (self.sample.emphasis(row), 1.0 / self.sample.total_weight());
+                    self.iterate.step_with_sum(row, &gradient, emphasis, pull, row.weight());
                     self.gradients += 1;
                 }
             },
@@ -106,7 +110,7 @@ impl<M: Model> Algorithm for Strsaga<M> {
     }
 
     fn sample_size(&self) -> usize {
-        self.sample_size
+        self.sample.size()
     }
 
     fn gradients(&self) -> u64 {
@@ -118,12 +122,12 @@ impl<M: Model> Algorithm for Strsaga<M> {
         let mut gradient = self.iterate.model.zero_gradient();
         let width = gradient.as_ref().len();
         for (row, stored) in oldest.iter().zip(self.stored[self.retired..].chunks(width)) {
-            gradient.as_mut().iter_mut().zip(stored).for_each(|(minus, stored)| *minus = -stored);
-            self.iterate.accumulate(row, &gradient);
+            gradient.as_mut().copy_from_slice(stored);
+            self.iterate.accumulate(row, &gradient, -row.weight());
+            self.sample.retire(row);
         }
-        self.sample_size -= oldest.len();
         self.retired += oldest.len() * width;
-        if self.retired > self.sample_size * width {
+        if self.retired > self.sample.size() * width {
             self.stored.drain(..std::mem::take(&mut self.retired));
         }
     }
@@ -133,22 +137,23 @@ impl<M: Model> Algorithm for Strsaga<M> {
     }
 
     fn predict(&self, row: Row) -> f64 {
-        self.iterate.predict(row)
+        row.entries().fold(0.0, |sum, (column, value)| sum + self.iterate.weight(column) * value)
     }
 
     fn save(&self, state: &mut State) {
         self.iterate.save(state);
+        self.sample.save(state);
         state.put("stored", self.stored[self.retired..].iter().copied());
         state.put(
             "counts",
-            [self.sample_size as f64, self.iterations as f64, self.gradients as f64],
+            [self.sample.size() as f64, self.iterations as f64, self.gradients as f64],
         );
     }
 
     fn restore(&mut self, state: &State) -> Option<()> {
         let [size, iterations, gradients] = state.numbers("counts")?.map(|count| count as u64);
-        (self.sample_size, self.iterations, self.gradients) =
-            (size as usize, iterations, gradients);
+        self.sample = Sample::restore(size as usize, state);
+        (self.iterations, self.gradients) = (iterations, gradients);
         self.stored = state.list("stored")?.to_vec();
         self.iterate.restore(state)
     }

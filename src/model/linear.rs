@@ -15,6 +15,38 @@ pub struct Linear {
     pub l2: f64,
 }
 
+impl Linear {
+    /// The slope s that the loss has at `prediction` − `leverage`·(s − `old`): where a row's
+    /// prediction comes to rest, if each unit of its slope pushes it back by `leverage`.
+    #[inline(always)]
+    pub(crate) fn implicit_slope(
+        self,
+        prediction: f64,
+        label: f64,
+        leverage: f64,
+        old: f64,
+    ) -> f64 {
+        if self.loss == Loss::Squared {
+            return old + (prediction - label - old) / (1.0 + leverage);
+        }
+        // The sigmoid bends one way on each side of 0, so Newton's method cannot overshoot
+        // twice if it is kept on the root's side.
+        let side = (prediction + leverage * (old + label / 2.0)).signum();
+        let mut at = prediction;
+        for _ in 0..1000 {
+            at = side * (side * at).max(0.0);
+            let slope = self.loss.slope(at, label);
+            let curvature = self.loss.curvature(slope);
+            let step = (prediction - at - leverage * (slope - old)) / (1.0 + leverage * curvature);
+            if step.abs() <= 1e-7 * (1.0 + 1e-6 * at.abs()) {
+                return slope + curvature * step;
+            }
+            at += step;
+        }
+        self.loss.slope(at, label)
+    }
+}
+
 impl Model for Linear {
     /// The loss's slope: the gradient is that multiple of the row.
     type Gradient = [f64; 1];

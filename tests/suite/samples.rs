@@ -38,6 +38,16 @@ pub fn rating_rows(seed: u64, count: usize, users: u32, items: u32) -> Rows {
     rows
 }
 
+/// The rows, each with the weight that `weight` gives for its index and itself.
+pub fn reweighted(rows: RowsView, weight: impl Fn(usize, Row) -> f64) -> Rows {
+    let mut copy = Rows::default();
+    for (index, row) in rows.iter().enumerate() {
+        let entries = row.entries().map(|(column, value)| (column as u32, value));
+        copy.push_weighted(row.label(), weight(index, row), entries);
+    }
+    copy
+}
+
 pub fn factorization(rank: usize, l2: f64) -> AnyModel {
     AnyModel::Factorization(Factorization { rank, l2, start: Seed::new(3, 0).draws("start") })
 }
@@ -108,9 +118,11 @@ impl Dense<'_> {
     /// The objective on the first `length` rows, and its gradient.
     pub fn risk(&self, length: usize, w: &Array1<f64>) -> (f64, Array1<f64>) {
         let (mut risk, mut gradient) = (self.decay() / 2.0 * w.dot(w), w * self.decay());
-        for (loss, slope) in (0..length).map(|point| self.point(point, w)) {
-            risk += loss / length as f64;
-            gradient.scaled_add(1.0 / length as f64, &slope);
+        let total: f64 = self.rows.iter().take(length).map(Row::weight).sum();
+        for point in 0..length {
+            let ((loss, slope), weight) = (self.point(point, w), self.rows.row(point).weight());
+            risk += weight * loss / total;
+            gradient.scaled_add(weight / total, &slope);
         }
         (risk, gradient)
     }

@@ -3,7 +3,7 @@
 /// Keeps a constant feature, which has no variance, from taking unbounded steps.
 const VARIANCE_FLOOR: f64 = 0.005;
 
-/// Sums over the sample's rows that have the feature.
+/// Sums over the sample's rows that have the feature. All but the count are weighted.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(32))]
 pub(super) struct Feature {
@@ -28,10 +28,10 @@ impl Feature {
     }
 
     #[inline(always)]
-    pub fn admit(&mut self, value: f64) {
+    pub fn admit(&mut self, value: f64, weight: f64) {
         self.count += 1;
-        self.sum += value;
-        self.squares += value * value;
+        self.sum += weight * value;
+        self.squares += weight * value * value;
     }
 
     /// Removes one average row. Subtracting the real one could cancel all digits
@@ -54,15 +54,16 @@ impl Feature {
     }
 
     /// How firmly the sample holds the feature's weight. It grows with the square of the feature's
-    /// unit, so that predictions move alike in any unit.
+    /// unit, so that predictions move alike in any unit. `padded_weight` is that of the sample and
+    /// one more row.
     #[inline(always)]
-    pub fn stiffness(&self, sample_size: f64) -> f64 {
+    pub fn stiffness(&self, padded_weight: f64) -> f64 {
         // The smallest number stands in for a feature whose values are all zero.
         let squares = self.squares + f64::MIN_POSITIVE;
         let mean_square = squares / f64::from(self.count);
         let curvature = self.curvature + 0.5 * mean_square;
         // A feature far from zero mostly repeats the intercept; only its spread tells them apart.
-        let variance_share = 1.0 - self.sum / squares * self.sum / (sample_size + 1.0);
+        let variance_share = 1.0 - self.sum / squares * self.sum / padded_weight;
         curvature * ((mean_square / curvature).sqrt() * (variance_share + VARIANCE_FLOOR)).sqrt()
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::feature::Feature;
-use crate::algorithm::State;
+use crate::algorithm::{Sample, State};
 use crate::data::{Row, RowsView};
 use crate::model::{Linear, Loss};
 
@@ -23,7 +23,7 @@ struct Cell {
     weight: f64,
     /// w less its average, times the iterate's `inflation`.
     lead: f64,
-    /// G = Σαx over T.
+    /// G = Σαx over T, with each term times its row's weight.
     stored_sum: f64,
     /// η, as it was last computed.
     step: f64,
@@ -33,18 +33,19 @@ struct Cell {
 
 impl Cell {
     #[inline(always)]
-    fn renew(&mut self, feature: &Feature, sample: Sample) {
-        self.step = 1.0 / (sample.penalty + sample.firmness * feature.stiffness(sample.size));
+    fn renew(&mut self, feature: &Feature, sample: Summary) {
+        self.step =
+            1.0 / (sample.penalty + sample.firmness * feature.stiffness(sample.padded_weight));
         self.share = 1.0 / f64::from(feature.count);
     }
 }
 
 /// What the steps take from T as a whole.
 #[derive(Clone, Copy)]
-struct Sample {
-    /// |T|.
-    size: f64,
-    /// μ|T|.
+struct Summary {
+    /// The weight of T and of one more row.
+    padded_weight: f64,
+    /// μ times the weight of T.
     penalty: f64,
     /// The factor of each feature's stiffness.
     firmness: f64,
@@ -57,8 +58,7 @@ pub(super) struct Iterate {
     step_size: f64,
     cells: Vec<Cell>,
     features: Vec<Feature>,
-    /// |T|.
-    size: usize,
+    sample: Sample,
     /// The nonzeros in T.
     nonzeros: usize,
     /// Raising it moves the average towards w in all features at once.
@@ -68,7 +68,15 @@ pub(super) struct Iterate {
 impl Iterate {
     pub fn new(model: Linear, step_size: f64) -> Self {
         let (cells, features) = (Vec::new(), Vec::new());
-        Self { model, step_size, cells, features, size: 0, nonzeros: 0, inflation: 1.0 }
+        Self {
+            model,
+            step_size,
+            cells,
+            features,
+            sample: Sample::default(),
+            nonzeros: 0,
+            inflation: 1.0,
+        }
     }
 
     /// Makes room for new features.
@@ -91,7 +99,7 @@ impl Iterate {
     /// Adds the row to T and steps on it. Returns its stored slope α.
     #[inline(always)]
     pub fn admit(&mut self, row: Row) -> f64 {
-        self.size += 1;
+        self.sample.admit(row.weight());
         self.nonzeros += row.columns().len();
         self.step::<true>(row, 0.0)
     }
@@ -104,9 +112,9 @@ impl Iterate {
 
     /// Takes a row and its stored slope out of T.
     pub fn retire(&mut self, row: Row, stored: f64) {
-        self.size -= 1;
+        self.sample.retire(row);
         self.nonzeros -= row.columns().len();
-        let sample = self.sample();
+        let sample = self.summary();
         for (column, value) in row.entries() {
             let (cell, feature) = (&mut self.cells[column], &mut self.features[column]);
             if feature.count == 1 {
@@ -114,7 +122,7 @@ impl Iterate {
                 (*cell, *feature) = Default::default();
                 continue;
             }
-            cell.stored_sum -= stored * value;
+            cell.stored_sum -= stored * row.weight() * value;
             feature.retire();
             if feature.turn_over() {
                 cell.renew(feature, sample);
@@ -130,10 +138,10 @@ impl Iterate {
             self.features[column] = Feature::default();
         }
         for (row, &stored) in sample.iter().zip(stored) {
-            let row_curvature = curvature_between(self.model.loss, stored, stored);
+            let row_curvature = row.weight() * curvature_between(self.model.loss, stored, stored);
             for (column, value) in row.entries() {
-                self.cells[column].stored_sum += stored * value;
-                self.features[column].admit(value);
+                self.cells[column].stored_sum += stored * row.weight() * value;
+                self.features[column].admit(value, row.weight());
                 self.features[column].curvature += row_curvature * value * value;
             }
         }
@@ -143,7 +151,8 @@ impl Iterate {
         let numbers = |it: &Cell| [it.weight, it.lead, it.stored_sum, it.step, it.share];
         state.put("cells", self.cells.iter().flat_map(numbers));
         state.put("features", self.features.iter().flat_map(Feature::numbers));
-        state.put("sample", [self.size as f64, self.nonzeros as f64, self.inflation]);
+        self.sample.save(state);
+        state.put("sample", [self.sample.size() as f64, self.nonzeros as f64, self.inflation]);
     }
 
     pub fn restore(&mut self, state: &State) -> Option<()> {
@@ -157,7 +166,8 @@ impl Iterate {
         self.cells = state.groups("cells")?.iter().map(cell).collect();
         self.features = state.groups("features")?.iter().map(Feature::from_numbers).collect();
         let [size, nonzeros, inflation] = state.numbers("sample")?;
-        (self.size, self.nonzeros, self.inflation) = (size as usize, nonzeros as usize, inflation);
+        self.sample = Sample::restore(size as usize, state);
+        (self.nonzeros, self.inflation) = (nonzeros as usize, inflation);
         (self.cells.len() == self.features.len()).then_some(())
     }
 
@@ -179,16 +189,17 @@ impl Iterate {
     }
 
     #[inline(always)]
-    fn sample(&self) -> Sample {
-        let size = self.size as f64;
+    fn summary(&self) -> Summary {
+        let (size, weight) = (self.sample.size() as f64, self.sample.total_weight());
         let row_width = (self.nonzeros as f64 / size).sqrt();
         let firmness = self.model.loss.max_curvature() * row_width / (STEP_UNIT * self.step_size);
-        Sample { size, penalty: self.model.l2 * size, firmness }
+        let padded_weight = weight + self.sample.mean_weight();
+        Summary { padded_weight, penalty: self.model.l2 * weight, firmness }
     }
 
     #[inline(always)]
     fn step<const FIRST: bool>(&mut self, row: Row, stored: f64) -> f64 {
-        let (loss, inflation, sample) = (self.model.loss, self.inflation, self.sample());
+        let (loss, inflation, sample) = (self.model.loss, self.inflation, self.summary());
         let (step_share, pull_share) = if FIRST { (FIRST_STEP, FIRST_PULL) } else { (1.0, 1.0) };
         // A rare feature's step may date from a much smaller sample.
         let longest = 1.0 / sample.penalty;
@@ -201,7 +212,7 @@ impl Iterate {
         for (column, value) in row.entries() {
             let (cell, feature) = (&mut cells[column], &mut features[column]);
             if FIRST {
-                feature.admit(value);
+                feature.admit(value, row.weight());
                 if feature.turn_over() {
                     cell.renew(feature, sample);
                 }
@@ -213,23 +224,25 @@ impl Iterate {
         // An implicit step: α moves only as far as the slope that the step will leave behind.
         let slope = loss.slope(prediction, row.label());
         let curvature = loss.max_curvature() * curvature_between(loss, stored, slope);
-        let change = (slope - stored) / (1.0 + curvature * step_share * reach);
+        let damping = 1.0 + curvature * (step_share * row.weight() * reach);
+        let (change, weighted) =
+            ((slope - stored) / damping, (slope - stored) * row.weight() / damping);
 
-        let row_curvature = curvature_between(loss, change, change);
+        let row_curvature = row.weight() * curvature_between(loss, change, change);
         for (column, value) in row.entries() {
             let cell = &mut cells[column];
             // The terms that all rows share are split among those that have the feature.
             let shared = pull_share * cell.stored_sum + sample.penalty * cell.weight;
-            let gradient = change * value + cell.share * shared;
+            let gradient = weighted * value + cell.share * shared;
             let descent = step_share * step(cell) * gradient;
             cell.weight -= descent;
             cell.lead -= descent * inflation;
-            cell.stored_sum += change * value;
+            cell.stored_sum += weighted * value;
             if FIRST {
                 features[column].curvature += row_curvature * value * value;
             }
         }
-        self.inflation *= 1.0 + FORGETTING / (sample.size + 1.0);
+        self.inflation *= 1.0 + FORGETTING / (self.sample.size() as f64 + 1.0);
         stored + change
     }
 }

@@ -6,8 +6,7 @@
 mod feature;
 mod iterate;
 
-use super::passes::Passes;
-use super::{Ability, Algorithm, Kind, Setup, State};
+use super::{Ability, Algorithm, Kind, Order, Setup, State};
 use crate::data::{Row, RowsView};
 use crate::model::Linear;
 use crate::model::kernel::{Prefetched, vectorized};
@@ -26,7 +25,7 @@ pub fn kind() -> Kind {
 #[derive(Clone, Debug)]
 pub struct StrsagaPlus {
     iterate: Iterate,
-    order: Passes,
+    order: Order,
     /// The stored slope α of each point of T, after those of `retired` points that have left.
     stored: Vec<f64>,
     retired: usize,
@@ -35,7 +34,7 @@ pub struct StrsagaPlus {
 impl StrsagaPlus {
     /// The step size has no unit: it scales steps that are computed from the rows seen so far.
     fn new(Setup { model, step_size, draws, .. }: Setup<Linear>) -> Self {
-        let (iterate, order) = (Iterate::new(model, step_size), Passes::new(draws));
+        let (iterate, order) = (Iterate::new(model, step_size), Order::shuffled(draws));
         Self { iterate, order, stored: Vec::new(), retired: 0 }
     }
 }

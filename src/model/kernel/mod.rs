@@ -15,6 +15,7 @@ use crate::data::Row;
 /// Runs `work` with the widest instructions that this processor has.
 ///
 /// Only inlined code gains, so mark the closure and all that it calls `#[inline(always)]`.
+/// With `-C symbol-mangling-version=v0`, a profile names each use by the function that it is in.
 #[multiversion::multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))]
 pub fn vectorized<R, F: FnOnce() -> R>(work: F) -> R {
     work()

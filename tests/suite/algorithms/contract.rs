@@ -1,35 +1,24 @@
 //! What every algorithm promises.
 
 use proptest::prelude::*;
-use strsaga::algorithm::{Ability, Method, built_in};
-use strsaga::data::{Rows, RowsView};
+use strsaga::algorithm::{Ability, Method};
 use strsaga::model::AnyModel;
 
-use super::{Case, alternating, bursts, ssvrg};
-use crate::samples::{Dense, distance, each_model};
+use super::{Case, bursts, every_method, ssvrg};
+use crate::samples::{Dense, distance, each_model, reweighted};
 
 const ROWS: usize = 400;
 
 /// Calls `check` for every algorithm on every model that it applies to.
 fn for_all(budget: u64, arrived: &[usize], check: impl Fn(Case, &Method)) {
-    let variants = [alternating("strsaga"), alternating("dynasaga"), ssvrg(2.0, 1.2, 9.0)];
     for (model, rows) in each_model(5, ROWS) {
         let problem = Dense { model, rows: rows.view() };
-        for method in built_in().iter().cloned().map(Method::from).chain(variants.clone()) {
+        for method in every_method().into_iter().chain([ssvrg(2.0, 1.2, 9.0)]) {
             if matches!(model, AnyModel::Linear(_)) || method.kind().factorizes() {
                 check(Case { problem, step_size: 0.02, budget, arrived }, &method);
             }
         }
     }
-}
-
-/// A list of its own, whose storage and feature count know nothing of later rows.
-fn copy(rows: RowsView) -> Rows {
-    let mut copy = Rows::default();
-    for row in rows.iter() {
-        copy.push(row.label(), row.entries().map(|(column, value)| (column as u32, value)));
-    }
-    copy
 }
 
 proptest! {
@@ -56,7 +45,8 @@ proptest! {
         for_all(budget, &arrived, |case, method| {
             let mut live = case.start(method);
             for (&arrived, expected) in case.arrived.iter().zip(case.run(method)) {
-                let known = copy(case.problem.rows.slice(0..arrived));
+                // A list of its own, whose storage and feature count know nothing of later rows.
+                let known = reweighted(case.problem.rows.slice(0..arrived), |_, _| 1.0);
                 live.advance(known.view(), budget);
                 let mut weights = case.problem.start();
                 let dimension = case.problem.model.dimension(known.view().features());

@@ -12,21 +12,21 @@ use super::{Case, SEED};
 use crate::samples::dense_row;
 
 /// Unseen points first, then shuffled passes. Points are positions in the whole stream.
-struct Order {
+pub struct Order {
     draws: Draws,
     drawn: u64,
     oldest: usize,
-    unseen: usize,
+    pub unseen: usize,
     pass: Vec<usize>,
 }
 
 impl Order {
-    fn new(kind: &str) -> Self {
+    pub fn new(kind: &str) -> Self {
         Self { draws: SEED.draws(kind), drawn: 0, oldest: 0, unseen: 0, pass: Vec::new() }
     }
 
     /// The next point, and whether this is its first visit.
-    fn next(&mut self, arrived: usize) -> Option<(usize, bool)> {
+    pub fn next(&mut self, arrived: usize) -> Option<(usize, bool)> {
         if self.unseen < arrived {
             self.pass.push(self.unseen);
             self.unseen += 1;

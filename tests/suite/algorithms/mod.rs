@@ -7,11 +7,12 @@ mod paper;
 mod plus;
 mod real_data;
 mod textbook;
+mod weights;
 mod window;
 
 use ndarray::Array1;
 use proptest::prelude::*;
-use strsaga::algorithm::{Algorithm, Method};
+use strsaga::algorithm::{Algorithm, Method, built_in};
 use strsaga::random::Seed;
 
 use crate::samples::Dense;
@@ -31,8 +32,7 @@ struct Case<'a> {
 
 impl Case<'_> {
     fn start(&self, method: &Method) -> Box<dyn Algorithm> {
-        let stepped = method.clone().with("step_size", self.step_size);
-        stepped.as_ref().unwrap_or(method).start(self.problem.model, SEED).unwrap()
+        stepped(method, self.step_size).start(self.problem.model, SEED).unwrap()
     }
 
     fn weights(&self, algorithm: &dyn Algorithm) -> Array1<f64> {
@@ -50,6 +50,20 @@ impl Case<'_> {
         };
         self.arrived.iter().map(tick).collect()
     }
+}
+
+/// The method with this step size, if it has one.
+fn stepped(method: &Method, step_size: f64) -> Method {
+    method.clone().with("step_size", step_size).unwrap_or_else(|_| method.clone())
+}
+
+/// Every built-in algorithm with its usual settings, and with those that take other paths.
+fn every_method() -> Vec<Method> {
+    let usual = built_in().iter().cloned().map(Method::from);
+    let unaveraged = usual.clone().filter_map(|method| method.with("average", false).ok());
+    let batched = method("sgd", &[("batch", 3.0.into()), ("decay", 1e-4.into())]);
+    let others = [alternating("strsaga"), alternating("dynasaga"), batched];
+    usual.chain(unaveraged).chain(others).collect()
 }
 
 fn alternating(kind: &str) -> Method {

@@ -1,15 +1,16 @@
 //! Training on a window gives the dense versions' models, though it reuses rows and columns.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use ndarray::Array1;
 use proptest::prelude::*;
+use strsaga::algorithm::{Ability, Method, State, Window, built_in};
 use strsaga::data::RowsView;
 use strsaga::live::{Learner, Settings};
-use strsaga::model::{AnyModel, Linear, Loss};
+use strsaga::model::{AnyModel, Linear, Loss, minimize};
 
-use super::{SEED, bursts, dense};
-use crate::samples::{Dense, distance, linear_rows};
+use super::{SEED, bursts, dense, every_method, stepped};
+use crate::samples::{Dense, distance, linear_rows, reweighted};
 
 const STEP_SIZE: f64 = 0.2;
 
@@ -63,6 +64,20 @@ fn id(column: usize) -> u64 {
     (column as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
+fn learner(method: &Method, Linear { loss, l2 }: Linear, window: usize) -> Learner {
+    Learner::new(Settings {
+        algorithm: method.kind().clone(),
+        loss,
+        l2,
+        intercept: false,
+        step_size: method.settings().get("step_size").and_then(|it| it.number()),
+        window: Some(window),
+        seed: SEED.seed,
+        ..Settings::default()
+    })
+    .unwrap()
+}
+
 fn push(learner: &mut Learner, rows: RowsView) {
     for row in rows.iter() {
         let entries: Vec<_> = row.entries().map(|(column, value)| (id(column), value)).collect();
@@ -89,16 +104,8 @@ proptest! {
         let (model, rows) = (Linear { loss, l2: 1e-2 }, linear_rows(seed, 200, features, 4, loss));
         let (rows, problem) = (rows.view(), Dense { model: AnyModel::Linear(model), rows: rows.view() });
         for kind in ["strsaga-plus", "strsaga", "sgd"] {
-            let mut learner = Learner::new(Settings {
-                algorithm: crate::setup::kind(kind),
-                loss,
-                l2: model.l2,
-                intercept: false,
-                step_size: Some(STEP_SIZE),
-                window: Some(window),
-                seed: SEED.seed,
-                ..Settings::default()
-            }).unwrap();
+            let method = stepped(&crate::setup::method(kind, &[]), STEP_SIZE);
+            let mut learner = learner(&method, model, window);
             let mut plus = dense::StrsagaPlus::new(model, STEP_SIZE, rows);
             let (w, sample) = (problem.start(), VecDeque::new());
             let mut textbook = Textbook { kind, problem, w, sample, admitted: 0, iterations: 0 };
@@ -122,5 +129,100 @@ proptest! {
                 prop_assert!(learner.status().sample_size <= window);
             }
         }
+    }
+
+    #[test]
+    fn an_experiment_measures_the_model_that_training_ships(
+        seed in 0..1000_u64, budget in 1..150_u64, arrived in bursts(200), window in 1..50_usize,
+        features in 6..80_u32,
+    ) {
+        let model = Linear { loss: Loss::Squared, l2: 1e-2 };
+        let rows = linear_rows(seed, 200, features, 4, model.loss);
+        for kind in built_in().iter().filter(|kind| kind.can(Ability::Train)) {
+            let method = stepped(&kind.clone().into(), 0.05);
+            let mut measured = method.start_with_window(AnyModel::Linear(model), SEED, window).unwrap();
+            let mut learner = learner(&method, model, window);
+            let (mut pushed, mut expected) = (0, vec![0.0; rows.view().features()]);
+            for &arrived in &arrived {
+                push(&mut learner, rows.view().slice(std::mem::replace(&mut pushed, arrived)..arrived));
+                learner.advance(budget);
+                measured.advance(rows.view().slice(0..arrived), budget);
+                measured.write_weights(&mut expected);
+                let distance = distance(&weights(&learner, expected.len()), &expected.clone().into());
+                prop_assert!(distance < 1e-9, "{kind:?} is {distance:e} off after {arrived} rows");
+            }
+        }
+    }
+
+    #[test]
+    fn whatever_trains_resumes_bit_for_bit(budget in 1..90_u64, arrived in bursts(150), most in 1..200_usize) {
+        let model = AnyModel::Linear(Linear { loss: Loss::Logistic, l2: 1e-3 });
+        let rows = linear_rows(1, 150, 30, 5, Loss::Logistic);
+        let rows = reweighted(rows.view(), |index, _| 0.1 + (index % 7) as f64);
+        for method in every_method().iter().filter(|it| it.kind().can(Ability::Train)) {
+            let method = stepped(method, 0.1);
+            let mut steady = method.start_with_window(model, SEED, most).unwrap();
+            let (mut state, mut retired) = (None, 0);
+            for &arrived in &arrived {
+                let mut resumed = method.start(model, SEED).unwrap();
+                state.iter().for_each(|state| resumed.restore(state).unwrap());
+                let held = rows.view().slice(retired..arrived);
+                retired += Window::new(most, usize::MAX).advance(&mut *resumed, held, budget, |_| ());
+                resumed.save(state.insert(State::default()));
+                steady.advance(rows.view().slice(0..arrived), budget);
+                let (mut actual, mut expected) = ([0.0; 30], [0.0; 30]);
+                resumed.write_weights(&mut actual);
+                steady.write_weights(&mut expected);
+                prop_assert_eq!(actual, expected, "{:?}", method);
+            }
+        }
+    }
+
+    #[test]
+    fn a_window_keeps_its_limits_and_frees_each_column_with_its_last_row(
+        budget in 1..60_u64, arrived in bursts(200), most_rows in 1..30_usize, most_nonzeros in 0..90_usize,
+    ) {
+        let model = AnyModel::Linear(Linear { loss: Loss::Squared, l2: 1e-2 });
+        let rows = linear_rows(2, 200, 60, 4, Loss::Squared);
+        let (rows, mut window) = (rows.view(), Window::new(most_rows, most_nonzeros));
+        let mut sgd = stepped(&crate::setup::method("sgd", &[]), 0.1).start(model, SEED).unwrap();
+        let columns = |rows: RowsView| -> BTreeSet<_> { rows.iter().flat_map(|row| row.entries().map(|it| it.0)).collect() };
+        let mut oldest = 0;
+        for arrived in arrived {
+            let (held, mut freed) = (rows.slice(oldest..arrived), Vec::new());
+            let retired = window.advance(&mut *sgd, held, budget, |column| freed.push(column));
+            oldest += retired;
+            let fits = |from: usize| {
+                let sample = rows.slice(from..oldest + sgd.sample_size());
+                sample.len() <= 1 || (sample.len() <= most_rows && sample.nonzeros() <= most_nonzeros)
+            };
+            prop_assert!(fits(oldest) && (retired == 0 || !fits(oldest - 1)));
+            freed.sort_unstable();
+            prop_assert_eq!(freed, Vec::from_iter(&columns(held) - &columns(rows.slice(oldest..arrived))));
+        }
+    }
+}
+
+#[test]
+fn whatever_keeps_a_window_follows_a_change_of_labels() {
+    let model = Linear { loss: Loss::Logistic, l2: 1e-2 };
+    let mut rows = linear_rows(1, 2000, 12, 5, model.loss);
+    for row in linear_rows(1, 2000, 12, 5, model.loss).view().iter() {
+        rows.push(-row.label(), row.entries().map(|(column, value)| (column as u32, value)));
+    }
+    let newest = Dense { model: AnyModel::Linear(model), rows: rows.view().slice(3800..4000) };
+    let best = minimize(model, newest.rows, 1e-12).1.risk;
+    for method in every_method() {
+        let started = stepped(&method, 0.05).start_with_window(newest.model, SEED, 200);
+        assert_eq!(started.is_ok(), method.kind().can(Ability::KeepWindow));
+        let Ok(mut algorithm) = started else { continue };
+        for tick in 1..=110 {
+            algorithm.advance(rows.view().slice(0..4000.min(40 * tick)), 1000);
+        }
+        let mut weights = newest.start();
+        algorithm.write_weights(weights.as_slice_mut().unwrap());
+        let [left, at_first] = [weights, newest.start()].map(|it| newest.risk(200, &it).0 - best);
+        assert!(left < 0.1 * at_first, "{method:?} leaves {left:e} of {at_first:e}");
+        assert_eq!(algorithm.sample_size(), 200);
     }
 }
