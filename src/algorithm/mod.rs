@@ -6,6 +6,8 @@
 //! the rest.
 
 mod average;
+#[cfg(test)]
+mod documented;
 mod iterate;
 mod kind;
 mod method;
@@ -50,6 +52,10 @@ list! {
     ssvrg,
     asgd,
     strsaga_plus,
+    adagrad,
+    ftrl,
+    adam,
+    sdca,
 }
 
 /// Every built-in algorithm. The first four are the paper's.

@@ -6,6 +6,7 @@ mod dense;
 mod paper;
 mod plus;
 mod real_data;
+mod rivals;
 mod textbook;
 mod weights;
 mod window;
