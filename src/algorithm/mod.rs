@@ -56,6 +56,7 @@ list! {
     ftrl,
     adam,
     sdca,
+    svrg,
 }
 
 /// Every built-in algorithm. The first four are the paper's.

@@ -1,6 +1,6 @@
 //! The rivals give the models of their textbook versions, on sparse and on full weighted rows.
 
-use ndarray::Array1;
+use ndarray::{Array1, Zip};
 use proptest::prelude::*;
 use strsaga::algorithm::Method;
 use strsaga::model::{AnyModel, Linear, Loss};
@@ -236,5 +236,41 @@ fn sdca_equals_its_twin() {
             }
             others + term(point, duals[point]) / scale
         }
+    });
+}
+
+#[test]
+fn svrg_equals_its_twin() {
+    let settings = [("first_batch", 3.0), ("batch_growth", 1.5), ("inner_passes", 1.25)];
+    let svrg = method("svrg", &settings.map(|(name, value)| (name, value.into())));
+    assert_twin(&svrg, |Case { problem, budget, arrived, .. }, averaged| {
+        let (mut order, mut history) = (Order::new("svrg"), History::default());
+        let (mut anchor, mut anchored, mut limit, mut steps_left) = (zeros(), 0, 3, 0);
+        let tick = |&arrived: &usize| {
+            for _ in 0..if arrived > 0 { budget } else { 0 } {
+                if steps_left == 0 {
+                    anchored += 1;
+                    if anchored > order.unseen {
+                        order.next(anchored);
+                    }
+                    if anchored == limit.min(arrived) {
+                        steps_left = (5 * anchored).div_ceil(4);
+                    }
+                    continue;
+                }
+                let (size, mut w) = (anchored, history.last());
+                let turn = Turn { problem, point: order.next(size).unwrap().0, size };
+                let mean = problem.risk(size, &anchor).1 - L2 * &anchor;
+                let change = turn.gradient(&w) - turn.gradient(&anchor) + mean;
+                Zip::from(&mut w).and(&change).for_each(|w, g| *w -= STEP_SIZE * (g + L2 * *w));
+                history.0.push((turn.columns().collect(), w.clone()));
+                steps_left -= 1;
+                if steps_left == 0 {
+                    (anchor, anchored, limit) = (w, 0, (3 * size).div_ceil(2).max(size + 3));
+                }
+            }
+            history.model(averaged)
+        };
+        arrived.iter().map(tick).collect()
     });
 }
