@@ -1,0 +1,150 @@
+//! Which columns are common, and which is the anchor.
+
+use super::super::links::MOST_LINKED;
+use super::super::scale::Scale;
+use super::{Belief, Column, Common, Filters};
+use crate::data::Row;
+use crate::model::kernel::{Batch, Lanes};
+
+/// In wide data a column becomes common above the first share of the rows, and sparse below the
+/// second.
+const COMMON_ABOVE: f64 = 0.6;
+const SPARSE_BELOW: f64 = 0.5;
+
+impl Filters {
+    /// Makes the first row's columns common, and expects a margin of `intercept` for it.
+    #[cold]
+    pub fn begin(&mut self, row: Row, intercept: f64) {
+        let entries = row.entries().filter(|&(_, x)| x != 0.0);
+        let Some(anchor) = entries.clone().max_by_key(|&(column, _)| rank(column)) else { return };
+        for (column, x) in [anchor].into_iter().chain(entries.filter(|&entry| entry != anchor)) {
+            self.enlist(Common { column, centre: x, last: x, ..Common::default() });
+        }
+        let variance = Batch::splat(self.priors.intercept_variance);
+        self.seat_anchor(Belief { mean: Batch::splat(intercept), variance });
+        self.wide = self.common.len() > MOST_LINKED;
+    }
+
+    /// Takes in a column that has no unit yet. A common one waits until its value changes.
+    #[inline(never)]
+    pub(super) fn meet(&mut self, column: usize, x: f64) {
+        if self.columns[column].slot == 0 {
+            self.wide |= self.common.len() >= MOST_LINKED;
+            if self.wide {
+                self.start(column, Scale::with_unit(x));
+            } else {
+                self.enlist(Common { column, ..Common::default() });
+            }
+        }
+    }
+
+    /// Moves columns between the groups, by their shares of the `rows` so far.
+    #[cold]
+    pub fn regroup(&mut self, rows: f64) {
+        if !self.wide {
+            return;
+        }
+        self.dismiss(|common| common.present < SPARSE_BELOW * rows);
+        for column in 0..self.columns.len() {
+            let Column { scale: Scale { count, .. }, slot } = self.columns[column];
+            if slot == 0 && count > COMMON_ABOVE * rows {
+                self.enlist(Common { column, present: count, ..Common::default() });
+            }
+        }
+    }
+
+    pub fn forget(&mut self, column: usize) {
+        let Some(&Column { slot, .. }) = self.columns.get(column) else { return };
+        if self.anchor() == Some(column) {
+            for (value, common) in self.row.values[1..].iter_mut().zip(&self.common) {
+                *value = common.last;
+            }
+            self.replace_anchor();
+        }
+        if slot != 0 {
+            self.dismiss(|common| common.column == column);
+        }
+        (self.columns[column], self.beliefs[column]) = (Column::default(), Belief::NONE);
+    }
+
+    /// Hands the intercept to another column that is still constant in the row in hand. If there
+    /// is none, centring ends, and the intercept becomes the old anchor's ordinary weight.
+    #[cold]
+    pub(super) fn replace_anchor(&mut self) {
+        let is_constant = |&place: &usize| {
+            let Common { column, last, .. } = self.common[place];
+            !self.columns[column].scale.is_known() && self.row.values[place + 1] == last
+        };
+        let heirs = (1..self.common.len()).filter(is_constant);
+        let old = self.common[0].column;
+        if let Some(heir) = heirs.max_by_key(|&place| rank(self.common[place].column)) {
+            self.common[0].present = self.common[heir].present;
+            self.common.swap(0, heir);
+            self.row.values.swap(1, heir + 1);
+            self.columns[old] = Column { scale: Scale::default(), slot: heir + 1 };
+            let intercept = std::mem::replace(&mut self.beliefs[old], Belief::NONE);
+            self.seat_anchor(intercept);
+        } else {
+            for place in 1..self.common.len() {
+                self.uncentre(place);
+            }
+            (self.anchored, self.common[0].centre) = (false, 0.0);
+            self.tighten(old, Batch::splat(1.0) / self.priors.variance);
+        }
+    }
+
+    /// Makes the first common column the anchor. Its value is its unit, so that its z is 1.
+    fn seat_anchor(&mut self, intercept: Belief) {
+        let Common { column, last, .. } = self.common[0];
+        let mut scale = Scale::with_unit(last);
+        scale.per_unit *= last.signum();
+        (self.columns[column], self.beliefs[column]) = (Column { scale, slot: 1 }, intercept);
+        self.anchored = true;
+    }
+
+    fn uncentre(&mut self, place: usize) {
+        let Common { column, centre, .. } = self.common[place];
+        if !self.columns[column].scale.is_known() && centre != 0.0 {
+            self.start(column, Scale::with_unit(centre));
+        }
+        self.recentre(place, 0.0);
+    }
+
+    fn enlist(&mut self, common: Common) {
+        self.common.push(common);
+        self.links.push();
+        self.columns[common.column].slot = self.common.len();
+        self.fit_scratch();
+    }
+
+    /// Makes sparse the common columns that `leave`, other than the anchor.
+    fn dismiss(&mut self, leave: impl Fn(&Common) -> bool) {
+        let stays = |&place: &usize| (place == 0 && self.anchored) || !leave(&self.common[place]);
+        let (kept, gone): (Vec<_>, Vec<_>) = (0..self.common.len()).partition(stays);
+        for place in gone {
+            if self.anchored {
+                self.uncentre(place);
+            }
+            let Common { column, present, .. } = self.common[place];
+            let Column { scale, slot } = &mut self.columns[column];
+            (*slot, scale.squares, scale.count) = (0, present, present);
+        }
+        self.links = self.links.among(&kept);
+        self.common = kept.into_iter().map(|place| self.common[place]).collect();
+        for (place, common) in self.common.iter().enumerate() {
+            self.columns[common.column].slot = place + 1;
+        }
+        self.fit_scratch();
+    }
+
+    pub(super) fn fit_scratch(&mut self) {
+        self.row.values.resize(self.common.len() + 1, 0.0);
+        self.row.z.resize(self.common.len(), 0.0);
+        self.row.reach.resize(self.common.len(), Batch::splat(0.0));
+    }
+}
+
+/// A constant column's claim to be the anchor. An added intercept is the first or the last column.
+fn rank(column: usize) -> usize {
+    column.wrapping_sub(1)
+}
