@@ -2,14 +2,7 @@
 
 use super::priors::Priors;
 use crate::algorithm::State;
-use crate::model::Loss;
 use crate::model::kernel::{Batch, Lanes};
-
-const RETURN: f64 = 1.0;
-const RETURN_DELAY: f64 = 20.0;
-const NOISE_RATE: f64 = 2.0;
-const ETA_CLASS: f64 = 1.0;
-const ETA_NUMBER: f64 = 0.5;
 
 #[derive(Clone, Debug)]
 pub struct Blend {
@@ -30,28 +23,21 @@ impl Blend {
         self.shares
     }
 
-    /// Rewards the filters by the chance that they gave to row number `rows`.
-    #[inline(always)]
-    pub fn score_class(&mut self, margin: Batch, label: f64, weight: f64, rows: f64) {
-        let chance = Loss::Logistic.slopes(margin, -label) * label;
-        self.reward(chance, weight, rows);
-    }
-
     /// Rewards the filters by their errors on row number `rows`, and returns how far to trust
     /// that row: fully, unless its squared error outweighs those of all earlier rows.
     #[inline(always)]
-    pub fn score_number(&mut self, margin: Batch, label: f64, weight: f64, rows: f64) -> f64 {
+    pub fn reward_errors(&mut self, margin: Batch, label: f64, weight: f64, rows: f64) -> f64 {
         let errors = margin + -label;
         let square = (errors * self.shares).total().powi(2);
         let limit = self.noise * (rows + 100.0);
         let credible = if limit > 0.0 { square.min(limit) } else { square };
-        self.noise += (credible - self.noise) * (NOISE_RATE / (rows + NOISE_RATE - 1.0));
+        self.noise += (credible - self.noise) * (4.0 / (rows + 3.0));
         let squares = errors * errors;
         let least = squares.0.into_iter().fold(f64::INFINITY, |a, b| if a < b { a } else { b });
         let variance = self.noise + least + f64::MIN_POSITIVE;
         let trust = if credible < square { (credible / square).powi(2) } else { 1.0 };
         self.reward(
-            ((squares + -least) * (ETA_NUMBER / variance)).exp_negative_abs(),
+            ((squares + -least) * (0.5 / variance)).exp_negative_abs(),
             weight * trust,
             rows,
         );
@@ -60,10 +46,10 @@ impl Blend {
 
     /// Bayes' rule, after which a little goes back to all, so that a filter can return.
     #[inline(always)]
-    fn reward(&mut self, likelihood: Batch, weight: f64, rows: f64) {
+    pub fn reward(&mut self, likelihood: Batch, weight: f64, rows: f64) {
         let likelihood = if weight == 1.0 { likelihood } else { power(likelihood, weight) };
         let earned = self.shares * (likelihood + 1e-100);
-        let returned = RETURN / (rows + RETURN_DELAY);
+        let returned = 0.5 / (rows + 20.0);
         self.shares = earned * ((1.0 - returned) / earned.total()) + self.priors.shares * returned;
     }
 

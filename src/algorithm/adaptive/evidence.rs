@@ -20,6 +20,12 @@ impl Forecast {
     pub fn is_usable(self) -> bool {
         (self.doubt + self.margin.map(f64::abs) * 1e-122).total() < 1e30
     }
+
+    /// The factor on the margin that makes its logistic function the expected chance.
+    #[inline(always)]
+    pub fn damping(self) -> Batch {
+        Batch::splat(1.0) / (self.doubt * (PI / 8.0) + 1.0).map(f64::sqrt)
+    }
 }
 
 /// For the covariance P and the row z, the mean moves by `pull`·Pz, and P by −`firmness`·PzzᵀP.
@@ -30,12 +36,10 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    /// Matches the posterior's moments, with the logistic curve flattened by the doubt.
+    /// Matches the posterior's moments, with the logistic curve flattened by the `damping`.
     #[inline(always)]
-    pub fn of_class(Forecast { margin, doubt }: Forecast, label: f64, weight: f64) -> Self {
-        let one = Batch::splat(1.0);
-        let squared_damping = one / (doubt * (PI / 8.0) + 1.0);
-        let damping = squared_damping.map(f64::sqrt);
+    pub fn of_class(forecast: Forecast, damping: Batch, label: f64, weight: f64) -> Self {
+        let (Forecast { margin, doubt }, squared_damping) = (forecast, damping * damping);
         let slope = Loss::Logistic.slopes(margin * damping, label);
         let curvature = Loss::Logistic.curvature(slope);
         let mut copies = Batch::splat(weight);

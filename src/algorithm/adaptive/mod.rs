@@ -4,19 +4,22 @@
 //! `docs/adaptive.md` gives the method.
 
 mod blend;
+mod calibration;
+mod column;
+mod covariance;
 mod evidence;
 mod filters;
-mod links;
 mod priors;
 mod scale;
 
 use self::blend::Blend;
+use self::calibration::Calibration;
 use self::evidence::Evidence;
 use self::filters::Filters;
 use self::priors::Priors;
 use super::{Ability, Algorithm, Kind, Setup, State};
 use crate::data::{Row, RowsView};
-use crate::model::kernel::{Lanes, vectorized};
+use crate::model::kernel::{Batch, Lanes, vectorized};
 use crate::model::{Linear, Loss};
 
 pub fn kind() -> Kind {
@@ -32,6 +35,7 @@ pub fn kind() -> Kind {
 pub struct Adaptive {
     loss: Loss,
     filters: Filters,
+    calibration: Calibration,
     blend: Blend,
     /// The rows that it has visited, and those of them that have retired.
     visited: u64,
@@ -43,7 +47,21 @@ impl Adaptive {
     fn new(Setup { model: Linear { loss, .. }, .. }: Setup<Linear>) -> Self {
         let priors = Priors::of(loss);
         let (filters, blend) = (Filters::new(priors), Blend::new(priors));
-        Self { loss, filters, blend, visited: 0, retired: 0, total_weight: 0.0 }
+        Self {
+            loss,
+            filters,
+            calibration: Calibration::NONE,
+            blend,
+            visited: 0,
+            retired: 0,
+            total_weight: 0.0,
+        }
+    }
+
+    /// The model is the sum of the filters' models, each times its factor here.
+    #[inline(always)]
+    fn mix(&self) -> Batch {
+        self.blend.shares() * self.calibration.factor()
     }
 
     #[inline(always)]
@@ -60,11 +78,14 @@ impl Adaptive {
         if forecast.is_usable() {
             let evidence = match self.loss {
                 Loss::Logistic => {
-                    self.blend.score_class(forecast.margin, label, weight, rows);
-                    Evidence::of_class(forecast, label, weight)
+                    let damping = forecast.damping();
+                    let chance =
+                        self.calibration.learn(forecast.margin, damping, label, weight, rows);
+                    self.blend.reward(chance, weight, rows);
+                    Evidence::of_class(forecast, damping, label, weight)
                 }
                 Loss::Squared => {
-                    let trust = self.blend.score_number(forecast.margin, label, weight, rows);
+                    let trust = self.blend.reward_errors(forecast.margin, label, weight, rows);
                     Evidence::of_number(forecast, label, weight * trust)
                 }
             };
@@ -93,7 +114,7 @@ impl Algorithm for Adaptive {
 
     fn write_weights(&self, weights: &mut [f64]) {
         for (column, weight) in weights.iter_mut().enumerate() {
-            *weight = (self.filters.weight(column) * self.blend.shares()).total();
+            *weight = (self.filters.weight(column) * self.mix()).total();
         }
     }
 
@@ -116,12 +137,13 @@ impl Algorithm for Adaptive {
     fn predict(&self, row: Row) -> f64 {
         vectorized(
             #[inline(always)]
-            || (self.filters.margin(row) * self.blend.shares()).total(),
+            || (self.filters.margin(row) * self.mix()).total(),
         )
     }
 
     fn save(&self, state: &mut State) {
         state.put("rows", [self.visited as f64, self.retired as f64, self.total_weight]);
+        self.calibration.save(state);
         self.blend.save(state);
         self.filters.save(state);
     }
@@ -131,6 +153,7 @@ impl Algorithm for Adaptive {
         (self.visited, self.retired) = (visited as u64, retired as u64);
         self.total_weight = total_weight;
         (self.retired <= self.visited).then_some(())?;
+        self.calibration = Calibration::restore(state)?;
         self.blend.restore(state)?;
         self.filters.restore(state)
     }

@@ -9,10 +9,8 @@ use crate::model::kernel::Batch;
 pub struct Priors {
     /// The variance before any row.
     pub variance: Batch,
-    /// The variance that a common column's weight gains with each row.
-    pub common_walk: Batch,
-    /// The variance that a sparse column's weight gains with each row that has it.
-    pub sparse_walk: Batch,
+    /// The variance that a weight gains at each visit. The first four filters never forget.
+    pub walk: Batch,
     pub intercept_variance: f64,
     pub intercept_walk: Batch,
     /// The filters' shares in the blend before any row. They sum to 1.
@@ -20,21 +18,19 @@ pub struct Priors {
 }
 
 const LOGISTIC: Priors = Priors {
-    variance: Batch([0.01, 0.1, 1.0, 10.0, 0.03, 0.1, 1.0, 1.0]),
-    common_walk: Batch([0.0, 0.0, 0.0, 0.0, 1e-5, 1e-4, 1e-3, 3e-2]),
-    sparse_walk: Batch([0.0, 0.0, 0.0, 0.0, 1e-5, 1e-4, 1e-3, 3e-2]),
+    variance: Batch([0.003, 0.03, 0.3, 10.0, 0.1, 0.1, 1.0, 1.0]),
+    walk: Batch([0.0, 0.0, 0.0, 0.0, 1e-5, 1e-4, 2e-3, 2e-2]),
     intercept_variance: 4.0,
-    intercept_walk: Batch([0.0, 0.0, 0.0, 0.0, 1e-4, 1e-3, 1e-2, 3e-1]),
-    shares: Batch([0.125; 8]),
+    intercept_walk: Batch([0.0, 0.0, 0.0, 0.0, 3e-5, 3e-4, 3e-3, 1.0]),
+    shares: Batch([0.05, 0.15, 0.4, 0.05, 0.2, 0.05, 0.05, 0.05]),
 };
 
 const SQUARED: Priors = Priors {
-    variance: Batch([0.003, 0.1, 1.0, 100.0, 0.03, 0.1, 1.0, 1.0]),
-    common_walk: Batch([0.0, 0.0, 0.0, 0.0, 1e-5, 1e-4, 1e-3, 3e-2]),
-    sparse_walk: Batch([0.0, 0.0, 0.0, 0.0, 1e-5, 1e-4, 1e-3, 3e-2]),
+    variance: Batch([0.003, 0.1, 1.0, 100.0, 0.03, 0.1, 0.3, 0.3]),
+    walk: Batch([0.0, 0.0, 0.0, 0.0, 1e-5, 1e-4, 2e-3, 5e-2]),
     intercept_variance: 1e3,
-    intercept_walk: Batch([0.0, 0.0, 0.0, 0.0, 1e-4, 1e-3, 1e-2, 3e-1]),
-    shares: Batch([0.125; 8]),
+    shares: Batch([0.2, 0.3, 0.1, 0.1, 0.15, 0.05, 0.05, 0.05]),
+    ..LOGISTIC
 };
 
 impl Priors {

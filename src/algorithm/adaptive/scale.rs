@@ -12,7 +12,7 @@ const SLACK: f64 = E - 1.0;
 /// No unit is smaller, so that no value overflows when it is counted in units.
 const SMALLEST_UNIT: f64 = 1e-150;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct Scale {
     /// 1 / unit, or 0 until the column has shown one.
     pub per_unit: f64,
@@ -22,8 +22,11 @@ pub struct Scale {
 }
 
 impl Scale {
+    pub const UNKNOWN: Self = Self { per_unit: 0.0, squares: 0.0, count: 0.0 };
+
+    #[inline(always)]
     pub fn with_unit(unit: f64) -> Self {
-        Self { per_unit: 1.0 / unit.abs().max(SMALLEST_UNIT), squares: 0.0, count: 0.0 }
+        Self { per_unit: 1.0 / unit.abs().max(SMALLEST_UNIT), ..Self::UNKNOWN }
     }
 
     #[inline(always)]
@@ -31,16 +34,21 @@ impl Scale {
         self.per_unit != 0.0
     }
 
-    /// Counts a square, and tells whether the unit is now out of date.
+    /// Counts a square `times` times.
     #[inline(always)]
-    pub fn measure(&mut self, square: f64, count: f64) -> bool {
-        self.squares +=
-            count * if square < FARTHEST * FARTHEST { square } else { FARTHEST * FARTHEST };
-        self.count += count;
+    pub fn measure(&mut self, square: f64, times: f64) {
+        let most = FARTHEST * FARTHEST;
+        self.squares += times * if square < most { square } else { most };
+        self.count += times;
+    }
+
+    #[inline(always)]
+    pub fn is_stale(self) -> bool {
         (self.squares > SLACK * self.count) | (SLACK * self.squares < self.count)
     }
 
     /// Makes the root mean square the unit, and returns the new unit over the old.
+    #[inline(always)]
     pub fn renew(&mut self) -> f64 {
         let growth = (self.squares / self.count).sqrt().max(self.per_unit * SMALLEST_UNIT);
         if growth < 1.0 {

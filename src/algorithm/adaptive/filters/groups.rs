@@ -1,8 +1,9 @@
 //! Which columns are common, and which is the anchor.
 
-use super::super::links::MOST_LINKED;
-use super::super::scale::Scale;
-use super::{Belief, Column, Common, Filters};
+use super::{Common, Filters};
+use crate::algorithm::adaptive::column::Column;
+use crate::algorithm::adaptive::covariance::MOST_LINKED;
+use crate::algorithm::adaptive::scale::Scale;
 use crate::data::Row;
 use crate::model::kernel::{Batch, Lanes};
 
@@ -20,20 +21,20 @@ impl Filters {
         for (column, x) in [anchor].into_iter().chain(entries.filter(|&entry| entry != anchor)) {
             self.enlist(Common { column, centre: x, last: x, ..Common::default() });
         }
-        let variance = Batch::splat(self.priors.intercept_variance);
-        self.seat_anchor(Belief { mean: Batch::splat(intercept), variance });
+        self.seat_anchor(Batch::splat(intercept));
+        self.covariance.variances()[0] = Batch::splat(self.priors.intercept_variance);
         self.wide = self.common.len() > MOST_LINKED;
     }
 
-    /// Takes in a column that has no unit yet. A common one waits until its value changes.
-    #[inline(never)]
-    pub(super) fn meet(&mut self, column: usize, x: f64) {
-        if self.columns[column].slot == 0 {
-            self.wide |= self.common.len() >= MOST_LINKED;
-            if self.wide {
-                self.start(column, Scale::with_unit(x));
-            } else {
+    /// Makes common the new columns of the row in hand, if all can be linked.
+    #[cold]
+    pub(super) fn enlist_newcomers(&mut self) {
+        self.wide = self.common.len() + self.row.sparse_count > MOST_LINKED;
+        if !self.wide {
+            for entry in 0..std::mem::take(&mut self.row.sparse_count) {
+                let (column, x) = self.row.sparse[entry];
                 self.enlist(Common { column, ..Common::default() });
+                self.row.values[self.common.len()] = x;
             }
         }
     }
@@ -46,16 +47,17 @@ impl Filters {
         }
         self.dismiss(|common| common.present < SPARSE_BELOW * rows);
         for column in 0..self.columns.len() {
-            let Column { scale: Scale { count, .. }, slot } = self.columns[column];
+            let Column { scale: Scale { count, .. }, slot, .. } = self.columns[column];
             if slot == 0 && count > COMMON_ABOVE * rows {
                 self.enlist(Common { column, present: count, ..Common::default() });
             }
         }
     }
 
+    /// Clears a column. Rows that lack it keep their margins, unless it was the only constant one.
     pub fn forget(&mut self, column: usize) {
         let Some(&Column { slot, .. }) = self.columns.get(column) else { return };
-        if self.anchor() == Some(column) {
+        if self.is_anchor(column) {
             for (value, common) in self.row.values[1..].iter_mut().zip(&self.common) {
                 *value = common.last;
             }
@@ -64,7 +66,7 @@ impl Filters {
         if slot != 0 {
             self.dismiss(|common| common.column == column);
         }
-        (self.columns[column], self.beliefs[column]) = (Column::default(), Belief::NONE);
+        self.columns[column] = Column::UNSEEN;
     }
 
     /// Hands the intercept to another column that is still constant in the row in hand. If there
@@ -73,46 +75,47 @@ impl Filters {
     pub(super) fn replace_anchor(&mut self) {
         let is_constant = |&place: &usize| {
             let Common { column, last, .. } = self.common[place];
-            !self.columns[column].scale.is_known() && self.row.values[place + 1] == last
+            !self.columns[column].scale.is_known()
+                && last != 0.0
+                && self.row.values[place + 1] == last
         };
         let heirs = (1..self.common.len()).filter(is_constant);
-        let old = self.common[0].column;
         if let Some(heir) = heirs.max_by_key(|&place| rank(self.common[place].column)) {
-            self.common[0].present = self.common[heir].present;
+            let Common { column, last, .. } = self.common[0];
+            let intercept = self.columns[column].mean;
             self.common.swap(0, heir);
+            self.common[heir].centre = last;
+            self.columns[column] = Column::UNSEEN;
+            self.columns[column].slot = heir + 1;
             self.row.values.swap(1, heir + 1);
-            self.columns[old] = Column { scale: Scale::default(), slot: heir + 1 };
-            let intercept = std::mem::replace(&mut self.beliefs[old], Belief::NONE);
             self.seat_anchor(intercept);
         } else {
-            for place in 1..self.common.len() {
-                self.uncentre(place);
-            }
-            (self.anchored, self.common[0].centre) = (false, 0.0);
-            self.tighten(old, Batch::splat(1.0) / self.priors.variance);
+            (1..self.common.len()).for_each(|place| self.uncentre(place));
+            self.anchored = false;
+            self.tighten(0, Batch::splat(1.0) / self.priors.variance);
         }
     }
 
     /// Makes the first common column the anchor. Its value is its unit, so that its z is 1.
-    fn seat_anchor(&mut self, intercept: Belief) {
+    fn seat_anchor(&mut self, intercept: Batch) {
         let Common { column, last, .. } = self.common[0];
-        let mut scale = Scale::with_unit(last);
-        scale.per_unit *= last.signum();
-        (self.columns[column], self.beliefs[column]) = (Column { scale, slot: 1 }, intercept);
-        self.anchored = true;
+        let column = &mut self.columns[column];
+        (column.mean, column.slot, column.scale) = (intercept, 1, Scale::with_unit(last));
+        column.scale.per_unit *= last.signum();
+        (self.common[0].centre, self.anchored) = (0.0, true);
     }
 
     fn uncentre(&mut self, place: usize) {
         let Common { column, centre, .. } = self.common[place];
         if !self.columns[column].scale.is_known() && centre != 0.0 {
-            self.start(column, Scale::with_unit(centre));
+            self.start(place, Scale::with_unit(centre));
         }
         self.recentre(place, 0.0);
     }
 
     fn enlist(&mut self, common: Common) {
         self.common.push(common);
-        self.links.push();
+        self.covariance.push(self.columns[common.column].variance());
         self.columns[common.column].slot = self.common.len();
         self.fit_scratch();
     }
@@ -126,10 +129,11 @@ impl Filters {
                 self.uncentre(place);
             }
             let Common { column, present, .. } = self.common[place];
-            let Column { scale, slot } = &mut self.columns[column];
-            (*slot, scale.squares, scale.count) = (0, present, present);
+            let column = &mut self.columns[column];
+            (column.slot, column.scale.squares, column.scale.count) = (0, present, present);
+            column.set_variance(self.covariance.variances()[place].map(f64::abs));
         }
-        self.links = self.links.among(&kept);
+        self.covariance = self.covariance.among(&kept);
         self.common = kept.into_iter().map(|place| self.common[place]).collect();
         for (place, common) in self.common.iter().enumerate() {
             self.columns[common.column].slot = place + 1;

@@ -5,120 +5,122 @@
 
 use std::f64::consts::FRAC_1_PI;
 
-use super::super::evidence::Evidence;
-use super::super::scale::{FARTHEST, Scale};
-use super::{Belief, Common, Filters};
+use super::{Common, Filters};
+use crate::algorithm::adaptive::scale::{FARTHEST, Scale};
 use crate::model::kernel::{Batch, Lanes};
 
 /// A common column's first unit is this many times its first change, which may be small by chance.
-const CAUTION: f64 = 3.0;
+const CAUTION: f64 = 4.0;
 
 /// A centre moves once it lags by this many units.
 const LONGEST_LAG: f64 = FRAC_1_PI;
 
 impl Filters {
-    /// Gives a column its first unit, and its weight the prior.
-    pub(super) fn start(&mut self, column: usize, scale: Scale) {
-        self.columns[column].scale = scale;
-        self.beliefs[column] = Belief { variance: self.priors.variance, ..Belief::NONE };
+    /// Gives a common column its first unit, and its weight the prior.
+    pub(super) fn start(&mut self, place: usize, scale: Scale) {
+        self.columns[self.common[place].column].scale = scale;
+        self.covariance.variances()[place] = self.priors.variance;
     }
 
-    /// Starts a common column, which has been constant until this `change`.
+    /// Starts the common columns that have been constant until the row in hand.
     #[cold]
-    pub(super) fn wake(&mut self, column: usize, change: f64) {
-        self.start(
-            column,
-            Scale { squares: 1.0, count: 1.0, ..Scale::with_unit(CAUTION * change) },
-        );
+    pub(super) fn wake(&mut self) {
+        for place in 0..self.common.len() {
+            let Common { column, centre, .. } = self.common[place];
+            let change = self.row.values[place + 1] - centre;
+            if !self.columns[column].scale.is_known() && change != 0.0 {
+                let scale = Scale::with_unit(CAUTION * change);
+                self.start(place, Scale { squares: 1.0, count: 1.0, ..scale });
+            }
+        }
     }
 
     /// Counts the row in hand, which is number `rows`, towards its columns' units and centres.
     #[inline(always)]
     pub fn measure(&mut self, rows: f64) {
-        for entry in 0..self.row.sparse_count {
-            let (column, z) = self.row.sparse[entry];
-            if self.columns[column].scale.measure(z * z, 1.0) {
-                self.rescale(column);
+        let (columns, prior) = (&mut self.columns[..], self.priors.variance);
+        for &(column, x) in &self.row.sparse[..self.row.sparse_count] {
+            let column = &mut columns[column];
+            column.scale.measure((x * column.scale.per_unit).powi(2), 1.0);
+            if column.scale.is_stale() {
+                let (growth, variance) = (column.scale.renew(), column.variance());
+                let precision = added_precision(growth, prior, variance);
+                let factor = Batch::splat(growth) / (precision * variance + 1.0);
+                column.mean = column.mean * factor;
+                column.set_variance(variance * factor * growth);
             }
         }
-        let rate = 3.0 / (rows + 2.0);
-        for place in usize::from(self.anchored)..self.common.len() {
-            let (x, z) = (self.row.values[place + 1], self.row.z[place]);
-            let common = &mut self.common[place];
-            let (column, change) = (common.column, x - common.last);
-            let scale = &mut self.columns[column].scale;
+        // Without an anchor the centres stay at 0.
+        let (rate, mut any_stale) = (if self.anchored { 3.0 / (rows + 2.0) } else { 0.0 }, false);
+        let first = usize::from(self.anchored);
+        if self.anchored {
+            self.common[0].present = rows;
+        }
+        let row = self.row.values[first + 1..].iter().zip(&self.row.z[first..]);
+        for (common, (&x, &z)) in self.common[first..].iter_mut().zip(row) {
+            let (scale, change) = (&mut columns[common.column].scale, x - common.last);
             // Only changes count, or the unit of a column that is seldom on would dwindle.
             let (square, jump) = (z * z, (change * scale.per_unit).powi(2) / 2.0);
-            let is_stale =
-                scale.measure(if square > jump { square } else { jump }, f64::from(change != 0.0));
+            scale.measure(if square > jump { square } else { jump }, f64::from(change != 0.0));
             common.lag += rate * (z.clamp(-FARTHEST, FARTHEST) - common.lag);
-            common.present += f64::from(x != 0.0);
-            common.last = x;
-            if self.anchored && common.lag.abs() > LONGEST_LAG {
-                let centre = common.centre + common.lag / scale.per_unit;
-                self.recentre(place, centre);
+            (common.present, common.last) = (common.present + f64::from(x != 0.0), x);
+            any_stale |= scale.is_stale() | (common.lag.abs() > LONGEST_LAG);
+        }
+        if any_stale {
+            self.renew_common();
+        }
+    }
+
+    #[cold]
+    fn renew_common(&mut self) {
+        for place in 0..self.common.len() {
+            let Common { column, centre, lag, .. } = self.common[place];
+            if lag.abs() > LONGEST_LAG {
+                self.recentre(place, centre + lag / self.columns[column].scale.per_unit);
             }
-            if is_stale {
-                self.rescale(column);
+            if self.columns[column].scale.is_stale() {
+                let growth = self.columns[column].scale.renew();
+                let variance = self.covariance.variances()[place];
+                self.tighten(place, added_precision(growth, self.priors.variance, variance));
+                self.columns[column].mean = self.columns[column].mean * growth;
+                self.covariance.stretch(place, growth);
+                self.common[place].lag /= growth;
             }
         }
     }
 
     /// Moves a centre, and the intercept so as to make up for it.
-    #[cold]
     pub(super) fn recentre(&mut self, place: usize, to: f64) {
         let Common { column, centre, .. } = self.common[place];
         let shift = (to - centre) * self.columns[column].scale.per_unit;
         (self.common[place].centre, self.common[place].lag) = (to, 0.0);
-        let (own, covariances) = (self.beliefs[column], self.covariances(place));
-        let intercept = &mut self.beliefs[self.common[0].column];
-        intercept.mean = intercept.mean + own.mean * shift;
-        if place < self.links.size() {
-            let gain = (covariances[0] * 2.0 + own.variance * shift) * shift;
-            intercept.variance = intercept.variance + gain;
-            self.links.change(0, |other, link| link + covariances[other] * shift);
-        }
-    }
-
-    #[cold]
-    fn rescale(&mut self, column: usize) {
-        let growth = self.columns[column].scale.renew();
-        let (prior, mut variance) = (self.priors.variance, self.beliefs[column].variance);
-        // A walk may have worn the old prior away. No more can be taken back than is left.
-        variance = if growth < 1.0 { variance.if_below(prior, prior, variance) } else { prior };
-        self.tighten(column, Batch::splat(growth * growth - 1.0) / variance);
-        let belief = &mut self.beliefs[column];
-        (belief.mean, belief.variance) =
-            (belief.mean * growth, belief.variance * (growth * growth));
-        if let Some(place) = self.columns[column].slot.checked_sub(1) {
-            self.common[place].lag /= growth;
-            if place < self.links.size() {
-                self.links.change(place, |_, link| link * growth);
-            }
-        }
+        let gain = self.columns[column].mean * shift;
+        let intercept = &mut self.columns[self.common[0].column].mean;
+        *intercept = *intercept + gain;
+        self.covariance.add_to_first(place, shift);
     }
 
     /// Adds to the precision of a weight's prior, which is the same as observing that it is 0.
-    pub(super) fn tighten(&mut self, column: usize, precision: Batch) {
-        let Belief { mean, variance } = self.beliefs[column];
-        let firmness = precision / (precision * variance + 1.0);
-        let evidence = Evidence { pull: mean * firmness * -1.0, firmness };
-        match self.columns[column].slot.checked_sub(1).filter(|&place| place < self.links.size()) {
-            None => self.beliefs[column].absorb(evidence, variance),
-            Some(place) => {
-                let covariances = self.covariances(place);
-                for (common, &reach) in self.common.iter().zip(&covariances) {
-                    self.beliefs[common.column].absorb(evidence, reach);
-                }
-                self.links.subtract(firmness, &covariances);
+    pub(super) fn tighten(&mut self, place: usize, precision: Batch) {
+        let (column, variance) = (self.common[place].column, self.covariance.variances()[place]);
+        let (mean, kept) =
+            (self.columns[column].mean, Batch::splat(1.0) / (precision * variance + 1.0));
+        if let Some(reach) = self.covariance.column(place) {
+            for (common, &reach) in self.common.iter().zip(&reach) {
+                let other = &mut self.columns[common.column].mean;
+                *other = *other - mean * precision * kept * reach;
             }
+            self.covariance.subtract(precision * kept, &reach);
         }
+        self.columns[column].mean = mean * kept;
+        self.covariance.variances()[place] = variance * kept;
     }
+}
 
-    /// Of one common column's weight with each linked one, itself included.
-    fn covariances(&self, place: usize) -> Vec<Batch> {
-        let variance = self.beliefs[self.common[place].column].variance;
-        let with = |other| if other == place { variance } else { self.links.get(place, other) };
-        (0..self.links.size()).map(with).collect()
-    }
+/// What a weight's prior gains in precision when its unit is multiplied by `growth`.
+#[inline(always)]
+fn added_precision(growth: f64, prior: Batch, variance: Batch) -> Batch {
+    // A walk may have worn the old prior away. No more can be taken back than is left.
+    let left = if growth < 1.0 { variance.if_below(prior, prior, variance) } else { prior };
+    Batch::splat(growth * growth - 1.0) / left
 }
