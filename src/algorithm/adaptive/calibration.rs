@@ -8,8 +8,11 @@ use crate::model::kernel::{Batch, Lanes};
 const LEAST_GAIN: f64 = 0.8;
 const MOST_GAIN: f64 = 3.0;
 
+/// A confident mistake has no curvature, so its Newton step needs a limit.
+const LONGEST_STEP: f64 = 0.1;
+
 /// The precision of the belief, before any row, that the gain is 1.
-const FIRST_PRECISION: f64 = 30.0;
+const FIRST_PRECISION: f64 = 20.0;
 
 #[derive(Clone, Debug)]
 pub struct Calibration {
@@ -45,11 +48,9 @@ impl Calibration {
         let rate = 3.0 / (rows + 2.0);
         self.damping = self.damping + (damping - self.damping) * rate;
         self.curvature = self.curvature * (1.0 - rate) + pull * chance * agreement * weight;
-        // The square keeps the step short after a confident mistake, which has no curvature.
-        let precision = self.curvature + pull * pull * weight + FIRST_PRECISION;
-        let (least, most) = (Batch::splat(LEAST_GAIN), Batch::splat(MOST_GAIN));
-        let gain = self.gain + pull * weight / precision;
-        self.gain = gain.if_below(least, least, gain.if_below(most, gain, most));
+        let step = pull * weight / (self.curvature + FIRST_PRECISION);
+        let gain = self.gain + clamp(step, -LONGEST_STEP, LONGEST_STEP);
+        self.gain = clamp(gain, LEAST_GAIN, MOST_GAIN);
         chance
     }
 
@@ -61,4 +62,9 @@ impl Calibration {
         let &[damping, gain, curvature] = state.groups("calibration")? else { return None };
         Some(Self { damping: Batch(damping), gain: Batch(gain), curvature: Batch(curvature) })
     }
+}
+
+#[inline(always)]
+fn clamp(values: Batch, least: f64, most: f64) -> Batch {
+    values.map(|value| value.clamp(least, most))
 }

@@ -3,7 +3,7 @@
 use crate::model::kernel::{Batch, Lanes};
 
 /// The most places that are linked, the intercept's included. The work grows with its square.
-pub const MOST_LINKED: usize = 32;
+pub const MOST_LINKED: usize = 24;
 
 /// A symmetric matrix that is diagonal after its first [`MOST_LINKED`] places.
 #[derive(Clone, Debug, Default)]

@@ -18,7 +18,8 @@ impl Forecast {
     /// False for a row so far beyond its columns' units that learning from it could overflow.
     #[inline(always)]
     pub fn is_usable(self) -> bool {
-        (self.doubt + self.margin.map(f64::abs) * 1e-122).total() < 1e30
+        self.doubt.all_within(Batch::splat(1e30))
+            && self.margin.map(f64::abs).all_within(Batch::splat(1e152))
     }
 
     /// The factor on the margin that makes its logistic function the expected chance.

@@ -1,5 +1,6 @@
 //! Which columns are common, and which is the anchor.
 
+use super::units::Exchange;
 use super::{Common, Filters};
 use crate::algorithm::adaptive::column::Column;
 use crate::algorithm::adaptive::covariance::MOST_LINKED;
@@ -19,7 +20,7 @@ impl Filters {
         let entries = row.entries().filter(|&(_, x)| x != 0.0);
         let Some(anchor) = entries.clone().max_by_key(|&(column, _)| rank(column)) else { return };
         for (column, x) in [anchor].into_iter().chain(entries.filter(|&entry| entry != anchor)) {
-            self.enlist(Common { column, centre: x, last: x, ..Common::default() });
+            self.enlist(Common { column, centre: x, recent: x, ..Common::default() });
         }
         self.seat_anchor(Batch::splat(intercept));
         self.covariance.variances()[0] = Batch::splat(self.priors.intercept_variance);
@@ -59,7 +60,7 @@ impl Filters {
         let Some(&Column { slot, .. }) = self.columns.get(column) else { return };
         if self.is_anchor(column) {
             for (value, common) in self.row.values[1..].iter_mut().zip(&self.common) {
-                *value = common.last;
+                *value = common.recent;
             }
             self.replace_anchor();
         }
@@ -74,17 +75,17 @@ impl Filters {
     #[cold]
     pub(super) fn replace_anchor(&mut self) {
         let is_constant = |&place: &usize| {
-            let Common { column, last, .. } = self.common[place];
+            let Common { column, recent, .. } = self.common[place];
             !self.columns[column].scale.is_known()
-                && last != 0.0
-                && self.row.values[place + 1] == last
+                && recent != 0.0
+                && self.row.values[place + 1] == recent
         };
         let heirs = (1..self.common.len()).filter(is_constant);
         if let Some(heir) = heirs.max_by_key(|&place| rank(self.common[place].column)) {
-            let Common { column, last, .. } = self.common[0];
+            let Common { column, recent, .. } = self.common[0];
             let intercept = self.columns[column].mean;
             self.common.swap(0, heir);
-            self.common[heir].centre = last;
+            self.common[heir].centre = recent;
             self.columns[column] = Column::UNSEEN;
             self.columns[column].slot = heir + 1;
             self.row.values.swap(1, heir + 1);
@@ -92,16 +93,18 @@ impl Filters {
         } else {
             (1..self.common.len()).for_each(|place| self.uncentre(place));
             self.anchored = false;
-            self.tighten(0, Batch::splat(1.0) / self.priors.variance);
+            let (precision, variance) =
+                (Batch::splat(1.0) / self.priors.variance, self.covariance.variances()[0]);
+            self.exchange(0, Exchange::adding(precision, variance));
         }
     }
 
     /// Makes the first common column the anchor. Its value is its unit, so that its z is 1.
     fn seat_anchor(&mut self, intercept: Batch) {
-        let Common { column, last, .. } = self.common[0];
+        let Common { column, recent, .. } = self.common[0];
         let column = &mut self.columns[column];
-        (column.mean, column.slot, column.scale) = (intercept, 1, Scale::with_unit(last));
-        column.scale.per_unit *= last.signum();
+        (column.mean, column.slot, column.scale) = (intercept, 1, Scale::with_unit(recent));
+        column.scale.per_unit *= recent.signum();
         (self.common[0].centre, self.anchored) = (0.0, true);
     }
 

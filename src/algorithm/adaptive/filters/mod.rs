@@ -23,8 +23,8 @@ struct Common {
     centre: f64,
     /// The running mean of z, by which the centre is out of date.
     lag: f64,
-    /// Its value in the row before.
-    last: f64,
+    /// A recent value, against which changes show.
+    recent: f64,
     /// The rows that have had it.
     present: f64,
 }
@@ -117,7 +117,7 @@ impl Filters {
         if !self.wide && self.row.sparse_count > 0 {
             self.enlist_newcomers();
         }
-        if self.anchored && self.row.values[1] != self.common[0].last {
+        if self.anchored && self.row.values[1] != self.common[0].recent {
             self.replace_anchor();
         }
         let Forecast { mut margin, mut doubt } = self.forecast_common();
@@ -165,14 +165,13 @@ impl Filters {
             *variance = *variance + step;
             step = walk;
         }
-        loop {
-            let doubt = self.covariance.multiply(&self.row.z, &mut self.row.reach);
-            // Only rounding can make a doubt negative.
-            if doubt.if_below(Batch::splat(0.0), doubt, Batch::splat(0.0)).total() == 0.0 {
-                return Forecast { margin, doubt };
-            }
+        let mut doubt = self.covariance.multiply(&self.row.z, &mut self.row.reach);
+        // Only rounding can make a doubt negative.
+        if !Batch::splat(0.0).all_within(doubt) {
             self.covariance.unlink();
+            doubt = self.covariance.multiply(&self.row.z, &mut self.row.reach);
         }
+        Forecast { margin, doubt }
     }
 
     /// Finds the common columns' z and their part of the margin, unless one needs its first unit.

@@ -8,7 +8,7 @@ use crate::model::kernel::Batch;
 
 impl Filters {
     pub fn save(&self, state: &mut State) {
-        let common = |it: &Common| [it.column as f64, it.centre, it.lag, it.last, it.present];
+        let common = |it: &Common| [it.column as f64, it.centre, it.lag, it.recent, it.present];
         state.put("columns", self.columns.iter().flat_map(Column::numbers));
         state.put("common", self.common.iter().flat_map(common));
         for (name, part) in ["variances", "links"].into_iter().zip(self.covariance.parts()) {
@@ -19,9 +19,9 @@ impl Filters {
 
     pub fn restore(&mut self, state: &State) -> Option<()> {
         self.columns = state.groups("columns")?.iter().map(Column::from_numbers).collect();
-        for &[column, centre, lag, last, present] in state.groups("common")? {
+        for &[column, centre, lag, recent, present] in state.groups("common")? {
             let column = column as usize;
-            self.common.push(Common { column, centre, lag, last, present });
+            self.common.push(Common { column, centre, lag, recent, present });
             self.columns.get_mut(column).filter(|it| it.slot == 0)?.slot = self.common.len();
         }
         let batches = |name| Some(state.groups(name)?.iter().copied().map(Batch).collect());

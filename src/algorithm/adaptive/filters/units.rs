@@ -1,7 +1,7 @@
 //! Keeping units and centres up to date.
 //!
 //! Both are changes of coordinates, so they lose nothing that has been learnt. A new unit also
-//! brings a new prior, which is exchanged for the old one as if it had held from the start.
+//! brings a new prior, which is exchanged for the old one.
 
 use std::f64::consts::FRAC_1_PI;
 
@@ -10,10 +10,13 @@ use crate::algorithm::adaptive::scale::{FARTHEST, Scale};
 use crate::model::kernel::{Batch, Lanes};
 
 /// A common column's first unit is this many times its first change, which may be small by chance.
-const CAUTION: f64 = 4.0;
+const CAUTION: f64 = 2.0;
 
 /// A centre moves once it lags by this many units.
 const LONGEST_LAG: f64 = FRAC_1_PI;
+
+/// The columns take this many turns to note a recent value, so that the state holds no whole row.
+const TURNS: usize = 16;
 
 impl Filters {
     /// Gives a common column its first unit, and its weight the prior.
@@ -44,10 +47,9 @@ impl Filters {
             column.scale.measure((x * column.scale.per_unit).powi(2), 1.0);
             if column.scale.is_stale() {
                 let (growth, variance) = (column.scale.renew(), column.variance());
-                let precision = added_precision(growth, prior, variance);
-                let factor = Batch::splat(growth) / (precision * variance + 1.0);
-                column.mean = column.mean * factor;
-                column.set_variance(variance * factor * growth);
+                let exchange = Exchange::for_unit(growth, prior, variance);
+                column.mean = column.mean * exchange.mean * growth;
+                column.set_variance(variance * exchange.variance * (growth * growth));
             }
         }
         // Without an anchor the centres stay at 0.
@@ -58,13 +60,16 @@ impl Filters {
         }
         let row = self.row.values[first + 1..].iter().zip(&self.row.z[first..]);
         for (common, (&x, &z)) in self.common[first..].iter_mut().zip(row) {
-            let (scale, change) = (&mut columns[common.column].scale, x - common.last);
+            let (scale, change) = (&mut columns[common.column].scale, x - common.recent);
             // Only changes count, or the unit of a column that is seldom on would dwindle.
             let (square, jump) = (z * z, (change * scale.per_unit).powi(2) / 2.0);
             scale.measure(if square > jump { square } else { jump }, f64::from(change != 0.0));
             common.lag += rate * (z.clamp(-FARTHEST, FARTHEST) - common.lag);
-            (common.present, common.last) = (common.present + f64::from(x != 0.0), x);
+            common.present += f64::from(x != 0.0);
             any_stale |= scale.is_stale() | (common.lag.abs() > LONGEST_LAG);
+        }
+        for place in (rows as usize % TURNS..self.common.len()).step_by(TURNS) {
+            self.common[place].recent = self.row.values[place + 1];
         }
         if any_stale {
             self.renew_common();
@@ -81,7 +86,7 @@ impl Filters {
             if self.columns[column].scale.is_stale() {
                 let growth = self.columns[column].scale.renew();
                 let variance = self.covariance.variances()[place];
-                self.tighten(place, added_precision(growth, self.priors.variance, variance));
+                self.exchange(place, Exchange::for_unit(growth, self.priors.variance, variance));
                 self.columns[column].mean = self.columns[column].mean * growth;
                 self.covariance.stretch(place, growth);
                 self.common[place].lag /= growth;
@@ -100,27 +105,46 @@ impl Filters {
         self.covariance.add_to_first(place, shift);
     }
 
-    /// Adds to the precision of a weight's prior, which is the same as observing that it is 0.
-    pub(super) fn tighten(&mut self, place: usize, precision: Batch) {
+    /// Changes a common column's prior. The weights that are linked to its own follow.
+    pub(super) fn exchange(&mut self, place: usize, exchange: Exchange) {
         let (column, variance) = (self.common[place].column, self.covariance.variances()[place]);
-        let (mean, kept) =
-            (self.columns[column].mean, Batch::splat(1.0) / (precision * variance + 1.0));
+        let (mean, one) = (self.columns[column].mean, Batch::splat(1.0));
         if let Some(reach) = self.covariance.column(place) {
+            let inverse = Batch::splat(0.0).if_below(variance, one / variance, Batch::splat(0.0));
             for (common, &reach) in self.common.iter().zip(&reach) {
                 let other = &mut self.columns[common.column].mean;
-                *other = *other - mean * precision * kept * reach;
+                *other = *other + mean * (exchange.mean - one) * (reach * inverse);
             }
-            self.covariance.subtract(precision * kept, &reach);
+            self.covariance.subtract((one - exchange.variance) * inverse, &reach);
         }
-        self.columns[column].mean = mean * kept;
-        self.covariance.variances()[place] = variance * kept;
+        self.columns[column].mean = mean * exchange.mean;
+        self.covariance.variances()[place] = variance * exchange.variance;
     }
 }
 
-/// What a weight's prior gains in precision when its unit is multiplied by `growth`.
-#[inline(always)]
-fn added_precision(growth: f64, prior: Batch, variance: Batch) -> Batch {
-    // A walk may have worn the old prior away. No more can be taken back than is left.
-    let left = if growth < 1.0 { variance.if_below(prior, prior, variance) } else { prior };
-    Batch::splat(growth * growth - 1.0) / left
+/// The factors on a weight's mean and variance when its prior changes.
+#[derive(Clone, Copy)]
+pub(super) struct Exchange {
+    mean: Batch,
+    variance: Batch,
+}
+
+impl Exchange {
+    /// Adding precision to the prior is the same as observing that the weight is 0.
+    #[inline(always)]
+    pub fn adding(precision: Batch, variance: Batch) -> Self {
+        let kept = Batch::splat(1.0) / (precision * variance + 1.0);
+        Self { mean: kept, variance: kept }
+    }
+
+    /// For a unit that is about to be multiplied by `growth`.
+    #[inline(always)]
+    fn for_unit(growth: f64, prior: Batch, variance: Batch) -> Self {
+        // A walk may have worn the old prior away. No more can be taken back than is left.
+        let left = if growth < 1.0 { variance.if_below(prior, prior, variance) } else { prior };
+        let exact = Self::adding(Batch::splat(growth * growth - 1.0) / left, variance);
+        // The mean may not grow in units, or a long run of shrinking units could blow it up.
+        let most = Batch::splat(1.0 / growth);
+        Self { mean: exact.mean.if_below(most, exact.mean, most), ..exact }
+    }
 }
