@@ -8,7 +8,7 @@ use std::path::Path;
 use strsaga::algorithm::{Algorithm, Iterate, Kind, Order, Setting, Setup, Stepper};
 use strsaga::experiment::{self, config::Document};
 use strsaga::model::Linear;
-use strsaga::report;
+use strsaga::report::{self, Illustrated};
 
 fn start(setup: Setup<Linear>) -> impl Algorithm {
     let clip = setup.number("clip");
@@ -27,5 +27,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let document = Document::read_with(Path::new("configs/skewed.toml"), &[clipped])?;
     let results = experiment::run(&document.config()?)?;
     println!("{}", report::score_table(&results));
+    results.publish("results/own-algorithm")?;
     Ok(())
 }

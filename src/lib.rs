@@ -12,6 +12,7 @@ pub mod live;
 pub mod model;
 mod number;
 mod objective;
+pub mod output;
 pub mod random;
 pub mod report;
 mod results;

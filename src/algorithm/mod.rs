@@ -20,7 +20,7 @@ mod stepper;
 mod stepping;
 mod window;
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 pub use iterate::Iterate;
 pub use kind::{Ability, Kind, Recipe};
@@ -57,6 +57,7 @@ list! {
     adam,
     sdca,
     svrg,
+    adaptive,
 }
 
 /// Every built-in algorithm. The first four are the paper's.
@@ -68,5 +69,10 @@ impl Kind {
     /// The built-in algorithm that has this name in a config.
     pub fn named(name: &str) -> Option<Self> {
         built_in().iter().find(|kind| kind.name() == name).cloned()
+    }
+
+    /// A user's algorithm is not, even under the name of one that is.
+    pub(crate) fn is_built_in(&self) -> bool {
+        built_in().iter().any(|kind| Arc::ptr_eq(&kind.linear, &self.linear))
     }
 }

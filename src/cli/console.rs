@@ -2,8 +2,9 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::Failure;
 
@@ -31,6 +32,14 @@ pub fn warn(text: impl Display) {
     note(format_args!("warning: {text}"));
 }
 
+/// Says how long work will take if that is minutes or more, also where no bar is drawn.
+pub fn announce(core_time: Duration) {
+    let time = core_time / rayon::current_num_threads() as u32;
+    if time > Duration::from_secs(120) {
+        note(format_args!("This will take roughly {}.", HumanDuration(time)));
+    }
+}
+
 /// A bar that is drawn only on a terminal, and vanishes when dropped.
 pub struct Progress(ProgressBar);
 
@@ -39,7 +48,12 @@ impl Progress {
 
     /// For work whose finished share is known: see [`Self::set_share`].
     pub fn of_work(label: impl Into<String>) -> Self {
-        Self::new(label, "{msg} {wide_bar} {percent:>3}% {elapsed}", Some(Self::STEPS))
+        let progress = Self::new(label, "{msg} {wide_bar} {percent:>3}% {elapsed}", Some(Self::STEPS));
+        // One tick may take hours, and the bar must show meanwhile.
+        if !progress.0.is_hidden() {
+            progress.0.enable_steady_tick(Duration::from_millis(250));
+        }
+        progress
     }
 
     /// For a download: see [`Self::set_bytes`]. Nothing is drawn until the first bytes come.

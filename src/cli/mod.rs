@@ -3,7 +3,7 @@
 //! A subcommand is a `clap::Args` type with `fn execute(self) -> Result<(), Failure>`. It writes
 //! through [`console`], which never panics on a closed pipe.
 
-mod caveats;
+mod checks;
 mod console;
 mod data;
 mod export;

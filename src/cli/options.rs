@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint, value_parser};
 use strsaga::experiment::config::Document;
+use strsaga::experiment::store::Stored;
 
 use super::Failure;
 
@@ -50,6 +51,12 @@ impl Options {
         let mut name = stem.unwrap_or("stdin".as_ref()).to_owned();
         name.push(ending);
         self.out.clone().unwrap_or(Path::new("results").join(name))
+    }
+
+    /// Makes sure that results can be saved, and that they would replace no input.
+    pub fn check_folder<T: Stored>(&self, out: &Path, inputs: &[PathBuf]) -> Result<(), Failure> {
+        let inputs = [inputs, std::slice::from_ref(&self.config)].concat();
+        if self.dry_run { Ok(()) } else { T::check_folder(out, &inputs).map_err(Failure::run) }
     }
 
     pub fn start_threads(&self) -> Result<(), Failure> {

@@ -1,13 +1,13 @@
 //! `strsaga reproduce`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Mutex;
 
 use clap::builder::PossibleValuesParser;
 use clap::{Args, ValueHint};
-use strsaga::experiment::paper::{self, Event, PaperError, SUBJECTS};
-use strsaga::experiment::results::Staging;
-use strsaga::report;
+use strsaga::experiment::paper::{self, Event, Paper, PaperError, SUBJECTS};
+use strsaga::experiment::store::Stored;
+use strsaga::report::{self, Illustrated};
 
 use super::console::{self, Progress};
 use super::options::Threads;
@@ -32,7 +32,7 @@ pub struct Reproduce {
 
 impl Reproduce {
     pub fn execute(self) -> Result<(), Failure> {
-        Staging::check(&self.out).map_err(Failure::run)?;
+        Paper::check_folder(&self.out, &[]).map_err(Failure::run)?;
         self.threads.start()?;
         let mut subjects = SUBJECTS.to_vec();
         subjects.retain(|it| self.only.is_empty() || self.only.iter().any(|name| name == it.name));
@@ -47,10 +47,9 @@ impl Reproduce {
             _ => Failure::run(error),
         })?;
 
-        let draw = |dir: &Path| report::draw_paper(&paper, dir);
-        saving::save(|| paper::stage(&paper, &self.out), Some(draw))?;
+        saving::save(&paper, &self.out, true)?;
         for (folder, theory) in &theories {
-            report::draw_theory(theory, folder).map_err(Failure::run)?;
+            theory.draw(folder).map_err(Failure::run)?;
         }
         let table = report::claims_table(&paper);
         console::print(format_args!("{table}\nResults are in {}", self.out.display()))

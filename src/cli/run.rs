@@ -4,18 +4,17 @@ use std::path::Path;
 use std::time::Instant;
 
 use clap::Args;
-use indicatif::{HumanBytes, HumanCount};
+use indicatif::{HumanBytes, HumanCount, HumanDuration};
 use serde_json::json;
 use strsaga::data::{self, Description};
 use strsaga::experiment::Job;
-use strsaga::experiment::check::judge;
 use strsaga::experiment::config::Config;
-use strsaga::experiment::results::{self, Results, Staging};
+use strsaga::experiment::results::Results;
 use strsaga::report;
 
 use super::console::{self, Progress};
 use super::options::Options;
-use super::{Failure, caveats, saving};
+use super::{Failure, checks, saving};
 
 /// Run one experiment, and write its tables and figures
 #[derive(Args)]
@@ -33,9 +32,7 @@ impl Run {
             console::note("This is the base case only; `strsaga sweep` runs the [sweep] grid.");
         }
         let out = options.out();
-        if !options.dry_run {
-            Staging::check(&out).map_err(Failure::run)?;
-        }
+        options.check_folder::<Results>(&out, &config.inputs())?;
         options.start_threads()?;
 
         let (started, bar) = (Instant::now(), Progress::of_bytes("Downloading"));
@@ -49,8 +46,9 @@ impl Run {
         }
         feasible?;
 
+        console::announce(job.cost().time);
         let bar = Progress::of_work("Running");
-        let results = job.run(&job.runner(), &move |share| bar.set_share(share));
+        let results = job.run(&move |share| bar.set_share(share));
         self.deliver(&config, &results.with_loading_time(loading), &out)
     }
 
@@ -62,11 +60,12 @@ impl Run {
                 "setting": setting,
                 "gradients": cost.gradients,
                 "memory_bytes": cost.bytes,
+"core_seconds": cost.time.as_secs_f64(),
             }));
         }
         console::print(format_args!(
             "{}\n# {} training rows, {} test rows, λ = {}, ρ = {}\n\
-             # About {} gradient computations, and {} of memory beside the data",
+             # About {} gradient computations, {} of memory beside the data, and {} of one core",
             config.resolved(),
             setting.training_rows,
             setting.test_rows,
@@ -74,30 +73,29 @@ impl Run {
             setting.budget,
             HumanCount(cost.gradients),
             HumanBytes(cost.bytes),
+HumanDuration(cost.time),
         ))
     }
 
     fn deliver(&self, config: &Config, results: &Results, out: &Path) -> Result<(), Failure> {
-        let (record, scorecards) = (&results.record, results.scorecards());
-        let verdicts = judge(config.checks(), &scorecards);
-        let draw = |dir: &Path| report::draw_run(results, dir);
-        saving::save(|| results::stage(results, out), (!self.options.no_plots).then_some(draw))?;
-        let warnings = caveats::warnings(&record.setting, &record.reference, &scorecards);
-        warnings.iter().for_each(console::warn);
+        let (record, board) = (results.record(), results.scoreboard());
+        let verdicts: Vec<_> = config.checks().iter().map(|check| check.judge(&board)).collect();
+        saving::save(results, out, !self.options.no_plots)?;
+        board.warnings().iter().for_each(console::warn);
         if self.options.json {
             console::print_json(&json!({
                 "folder": out.to_string_lossy(),
                 "data": record.data,
                 "setting": record.setting,
                 "reference": record.reference,
-                "algorithms": scorecards,
+                "algorithms": board.cards_as_json(),
                 "checks": verdicts,
             }))?;
         } else {
             console::print(report::score_table(results))?;
             console::print(format_args!("\nResults are in {}", out.display()))?;
         }
-        caveats::enforce(verdicts.iter().map(|verdict| (String::new(), verdict)))
+        checks::enforce(verdicts.iter().map(|verdict| (String::new(), verdict)))
     }
 }
 

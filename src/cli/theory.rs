@@ -1,17 +1,14 @@
 //! `strsaga theory`.
 
-use std::path::Path;
-
 use clap::Args;
 use serde_json::json;
 use strsaga::data;
-use strsaga::experiment::results::Staging;
 use strsaga::experiment::theory::{self, Settings, Study};
 use strsaga::report;
 
 use super::console::{self, Progress};
 use super::options::Options;
-use super::{Failure, caveats, saving};
+use super::{Failure, saving};
 
 /// Measure the paper's theorem on a convex problem: H(n), the constants c, and i*
 #[derive(Args)]
@@ -42,9 +39,7 @@ impl Theory {
         let settings = Settings { samples, fit_from, sequences, horizon, level };
         let config = options.document()?.config().map_err(Failure::input)?;
         let out = options.out_ending_in("-theory");
-        if !options.dry_run {
-            Staging::check(&out).map_err(Failure::run)?;
-        }
+        options.check_folder::<theory::Theory>(&out, &config.inputs())?;
         options.start_threads()?;
 
         let bar = Progress::of_bytes("Downloading");
@@ -61,9 +56,8 @@ impl Theory {
 
         let bar = Progress::of_work("Measuring");
         let theory = study.measure(&move |share| bar.set_share(share)).map_err(Failure::input)?;
-        let draw = |dir: &Path| report::draw_theory(&theory, dir);
-        saving::save(|| theory::stage(&theory, &out), (!options.no_plots).then_some(draw))?;
-        caveats::uncertified(&theory.record.reference).iter().for_each(console::warn);
+        saving::save(&theory, &out, !options.no_plots)?;
+        theory.record.reference.warning().iter().for_each(console::warn);
         if options.json {
             return console::print_json(&json!(theory.record));
         }

@@ -5,9 +5,10 @@ use std::ops::Range;
 use super::chart::{Axis, Bars, Line, Markers, Panel, Point, Rule, Scale, Style};
 use super::floor::floor_and_scale;
 use super::limits::{limits, tamest_peak};
-use super::{ReportError, counted, short_number};
+use super::files::ReportError;
+use crate::number::{counted, short_number};
 use crate::algorithm::built_in;
-use crate::results::{AlgorithmRecord, CurveRow, Quartiles, Results, Status};
+use crate::results::{AlgorithmRecord, CurveRow, Measure, Quartiles, Results, Status};
 
 /// A suboptimality this many times both the optimum and the tamest curve's peak has blown up.
 const SUBOPTIMALITY_CEILING: f64 = 1e3;
@@ -15,24 +16,18 @@ const SUBOPTIMALITY_CEILING: f64 = 1e3;
 const TEST_LOSS_CEILING: f64 = 10.0;
 
 /// A line with the name and the style that `algorithms[index]` has in every figure.
-pub fn algorithm_line(algorithms: &[AlgorithmRecord], index: usize, points: Vec<Point>) -> Line {
+pub(super) fn algorithm_line(algorithms: &[AlgorithmRecord], index: usize, points: Vec<Point>) -> Line {
     let is_plain = |algorithm: &AlgorithmRecord| algorithm.is(&algorithm.label);
     let algorithm = &algorithms[index];
     // The one that is named after its kind gets the plain style, wherever it stands.
     let ahead = algorithms.iter().enumerate().filter(|&(place, other)| {
         other.kind == algorithm.kind && (!is_plain(other), place) < (!is_plain(algorithm), index)
     });
-    let (variant, label) = (ahead.count(), &algorithm.label);
-    match built_in().iter().enumerate().find(|(_, kind)| algorithm.is(kind.name())) {
-        Some((place, kind)) if is_plain(algorithm) => {
-            Line::new(kind.title(), Style::of(place), points)
-        }
-        Some((place, kind)) => {
-            let label = format!("{} ({label})", kind.title());
-            Line::new(label, Style::of(place).variant(variant), points)
-        }
-        None => Line::new(label, Style::spare(variant), points),
-    }
+    let style = match built_in().iter().position(|kind| algorithm.is(kind.name())) {
+        Some(place) => Style::of(place).variant(ahead.count()),
+        None => Style::spare(algorithms[..index].iter().filter(|it| it.built_in().is_none()).count()),
+    };
+    Line::new(algorithm.display_name(), style, points)
 }
 
 impl Point {
@@ -82,11 +77,20 @@ impl<'a> Curves<'a> {
         }
     }
 
+    /// The panel of a measure, unless the run has nothing of it.
+    pub fn panel_of(&self, measure: Measure) -> Option<Panel> {
+        match measure {
+            _ if measure.is_suboptimality() => Some(self.suboptimality()),
+            _ if measure == Measure::SAMPLE_RATIO => self.sample_ratio(),
+            _ => self.score(measure),
+        }
+    }
+
     /// Suboptimality on a log axis, which continues below zero if the reference is beaten.
-    pub fn suboptimality(&self) -> Panel {
+    pub(super) fn suboptimality(&self) -> Panel {
         let reference = &self.results.record.reference;
         let floor = reference.tolerance;
-        let mut lines = self.measured(|row| row.suboptimality);
+        let mut lines = self.measured(Measure::LATE_SUBOPTIMALITY);
         for (algorithm, line) in lines.iter_mut().enumerate() {
             let beaten = self.tally("below the reference", self.beats_reference(algorithm).len());
             let notes = [std::mem::take(&mut line.note), beaten];
@@ -123,21 +127,21 @@ impl<'a> Curves<'a> {
         panel
     }
 
-    /// Mean loss on the test rows, unless there are none.
-    pub fn test_loss(&self) -> Option<Panel> {
-        (self.results.record.setting.test_rows > 0).then(|| {
-            let lines = self.measured(|row| row.test_loss);
+    fn score(&self, measure: Measure) -> Option<Panel> {
+        let setting = &self.results.record.setting;
+        measure.applies(setting).then(|| {
+            let lines = self.measured(measure);
             let ceiling = TEST_LOSS_CEILING * tamest_peak(&lines).unwrap_or(0.0);
             let wide = limits(&lines, &Scale::Linear, ceiling)
                 .is_some_and(|(low, high)| low > 0.0 && high > 10.0 * low);
             let scale = if wide { Scale::Log } else { Scale::Linear };
             let y_limits = limits(&lines, &scale, ceiling);
-            Panel { y_limits, ..self.panel(Axis::new("test loss", scale), lines) }
+            Panel { y_limits, ..self.panel(Axis::new(measure.title(setting.loss), scale), lines) }
         })
     }
 
     /// The sample-competitive ratio of the STRSAGA kinds, unless the run has none.
-    pub fn sample_ratio(&self) -> Option<Panel> {
+    fn sample_ratio(&self) -> Option<Panel> {
         let record = &self.results.record;
         let ratio = |row: &CurveRow| {
             row.sample_ratio(record.setting.budget).filter(|_| row.status != Status::Diverged)
@@ -195,10 +199,10 @@ impl<'a> Curves<'a> {
     }
 
     /// A line for each algorithm, in which a diverged repeat counts as infinitely bad.
-    fn measured(&self, measure: fn(&CurveRow) -> Option<f64>) -> Vec<Line> {
+    fn measured(&self, measure: Measure) -> Vec<Line> {
         let record = &self.results.record;
         let line = |algorithm| {
-            let points = self.points(algorithm, |row| row.or_diverged(measure(row)));
+            let points = self.points(algorithm, |row| measure.at(row, &record.setting));
             let last = |repeat| self.results.row(repeat, record.setting.ticks, algorithm);
             let diverged = self.repeats.clone().filter(|&at| last(at).status == Status::Diverged);
             let note = self.tally("diverged", diverged.count());

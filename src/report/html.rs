@@ -6,8 +6,9 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use minijinja::{Environment, Value, context};
 
 use super::chart::Drawing;
-use super::{ReportError, Table, write_file};
-use crate::results::folder::SIGNATURE;
+use super::files::{ReportError, write_file};
+use super::table::Table;
+use crate::store::{REPORT, SIGNATURE};
 
 /// A page of sections. All its text is escaped.
 #[derive(Clone, Debug, Default)]
@@ -96,6 +97,6 @@ impl Report {
 
     /// Writes `report.html` into `folder` atomically, unless another program's file has that name.
     pub fn save(&self, folder: &Path) -> Result<PathBuf, ReportError> {
-        write_file(folder.join("report.html"), self.html()?.as_bytes())
+        write_file(folder.join(REPORT), self.html()?.as_bytes())
     }
 }

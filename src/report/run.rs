@@ -1,52 +1,55 @@
 //! The figures and the report of one run.
 
-use std::path::{Path, PathBuf};
-
-use rayon::prelude::*;
-
 use super::chart::{Figure, Panel, Row};
-use super::scores::reference;
-use super::{Block, Curves, Report, ReportError, Section, counted, scores, short_number};
+use super::curves::Curves;
+use super::files::ReportError;
+use super::html::Block;
+use super::illustrated::Illustrated;
+use super::scores::{reference, score_table};
+use crate::Objective;
 use crate::data::Description;
-use crate::results::{Results, Setting};
+use crate::number::{counted, short_number};
+use crate::results::{Measure, Order, Results, Setting};
 
 pub(super) const STRIP_HEIGHT: f64 = 0.22;
 
-/// Writes a run's figures and its `report.html` into `folder`, and returns their paths.
-pub fn draw_run(results: &Results, folder: &Path) -> Result<Vec<PathBuf>, ReportError> {
-    let (figures, mut files) = draw_figures(results, None, folder)?;
-    let sections = vec![run_section(results, figures)];
-    files.push(Report { title: run_title(results), sections }.save(folder)?);
-    Ok(files)
+impl Illustrated for Results {
+    /// The data and the budget, such as "a9a, ρ/λ = 5".
+    fn title(&self) -> String {
+        title(&self.record.data, &self.record.setting, &self.record.config)
+    }
+
+    fn figures(&self) -> Vec<(String, Figure)> {
+        time_figures(self, &Curves::all(self), "")
+    }
+
+    fn blocks(&self, pictures: Vec<Block>) -> Vec<Block> {
+        let top = [Block::Text(subtitle(&self.record.setting)), Block::Table(score_table(self))];
+        let bottom = [provenance(self), config_listing("Config", &self.record.config)];
+        top.into_iter().chain(pictures).chain(bottom).collect()
+    }
 }
 
-/// Writes the figures of all repeats, or of one, into `folder`. Returns them as blocks of a
-/// report, and the paths.
-pub fn draw_figures(
-    results: &Results,
-    repeat: Option<usize>,
-    folder: &Path,
-) -> Result<(Vec<Block>, Vec<PathBuf>), ReportError> {
-    let (curves, suffix) = match repeat {
-        Some(repeat) => (Curves::one(results, repeat)?, format!("-repeat-{repeat}")),
-        None => (Curves::all(results), String::new()),
-    };
-    let strips: Vec<_> = curves.sample_ratio().into_iter().chain([curves.arrivals()]).collect();
-    let mut plots = vec![("suboptimality", curves.suboptimality())];
-    plots.extend(curves.test_loss().map(|panel| ("test-loss", panel)));
+pub(super) fn figures_of_repeat(results: &Results, repeat: usize) -> Result<Vec<(String, Figure)>, ReportError> {
+    Ok(time_figures(results, &Curves::one(results, repeat)?, &format!("-repeat-{repeat}")))
+}
 
-    let saved = plots.into_par_iter().map(|(stem, panel)| {
+/// The lead measure comes first.
+fn time_figures(results: &Results, curves: &Curves, suffix: &str) -> Vec<(String, Figure)> {
+    let setting = &results.record.setting;
+    let strips: Vec<_> = curves.panel_of(Measure::SAMPLE_RATIO).into_iter().chain([curves.arrivals()]).collect();
+    let mut measures = vec![Measure::lead(setting), Measure::LATE_SUBOPTIMALITY, Measure::TEST_LOSS];
+    measures.dedup();
+    let figure = |measure: Measure| {
         let figure = Figure {
-            title: run_title(results),
-            subtitle: subtitle(&results.record.setting),
+            title: results.title(),
+            subtitle: subtitle(setting),
             legend_note: curves.legend_note(),
-            rows: stack(panel, &strips, STRIP_HEIGHT),
+            rows: stack(curves.panel_of(measure)?, &strips, STRIP_HEIGHT),
         };
-        let drawing = figure.draw()?;
-        Ok((Block::figure(&drawing), drawing.save(folder, &format!("{stem}{suffix}"))?))
-    });
-    let (blocks, files): (_, Vec<_>) = saved.collect::<Result<_, ReportError>>()?;
-    Ok((blocks, files.concat()))
+        Some((format!("{}{suffix}", measure.curve_name().replace('_', "-")), figure))
+    };
+    measures.into_iter().filter_map(figure).collect()
 }
 
 /// The main panel above its strips, all on one time axis.
@@ -57,11 +60,6 @@ pub(super) fn stack(main: Panel, strips: &[Panel], strip_height: f64) -> Vec<Row
         panels: vec![Panel { shares_x: index < strips.len(), ..panel }],
     };
     panels.enumerate().map(row).collect()
-}
-
-/// The data and the budget, such as "a9a, ρ/λ = 5".
-pub fn run_title(results: &Results) -> String {
-    title(&results.record.data, &results.record.setting, &results.record.config)
 }
 
 pub(super) fn title(data: &Description, setting: &Setting, config: &serde_json::Value) -> String {
@@ -77,21 +75,14 @@ pub(super) fn title(data: &Description, setting: &Setting, config: &serde_json::
 }
 
 pub(super) fn subtitle(setting: &Setting) -> String {
-    let loss = match setting.loss.as_str() {
-        "factorization" => "matrix factorization".to_owned(),
+    let loss = match setting.loss {
+        Objective::Factorization => "matrix factorization".to_owned(),
         loss => format!("{loss} loss"),
     };
     let (rate, l2) = (short_number(setting.rate), short_number(setting.l2));
-    format!("{}, λ = {rate}, ρ = {}; {loss}, μ = {l2}", setting.arrivals, setting.budget)
-}
-
-/// A run's scores, these figures, its provenance and its config, without a heading.
-pub fn run_section(results: &Results, figures: Vec<Block>) -> Section {
-    let mut blocks =
-        vec![Block::Text(subtitle(&results.record.setting)), Block::Table(scores(results))];
-    blocks.extend(figures);
-    blocks.extend([provenance(results), config_listing("Config", &results.record.config)]);
-    Section { heading: String::new(), blocks }
+    let order = (setting.order != Order::Shuffled).then(|| format!(" {}", setting.order.title()));
+    let (arrivals, order, budget) = (&setting.arrivals, order.unwrap_or_default(), setting.budget);
+    format!("{arrivals}{order}, λ = {rate}, ρ = {budget}; {loss}, μ = {l2}")
 }
 
 pub(super) fn config_listing(summary: &str, config: &serde_json::Value) -> Block {
@@ -120,7 +111,7 @@ fn provenance(results: &Results) -> Block {
         ("Streams", streams),
         ("Reference", reference(results)),
         ("Seconds", phases.collect::<Vec<_>>().join(", ")),
-        ("Program", format!("strsaga {}", record.program_version)),
+        ("Program", format!("strsaga {}", record.program.version)),
     ];
     let known = facts.into_iter().filter(|(_, value)| !value.is_empty());
     Block::Facts(known.map(|(name, value)| (name.to_owned(), value)).collect())

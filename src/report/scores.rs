@@ -1,98 +1,106 @@
 //! The table that closes a run.
 
-use super::{Curves, Table, counted, short_number};
-use crate::results::{Quartiles, Results, Score};
+use super::curves::Curves;
+use super::table::Table;
+use crate::algorithm::Choice;
+use crate::number::{counted, short_number};
+use crate::results::{AlgorithmRecord, Measure, Results, Score, Scoreboard, Scorecard, Setting};
 
-const MISSING: &str = "–";
+pub(super) const MISSING: &str = "–";
+/// The note under any table that has paired ratios.
+pub(super) const PAIRED_NOTE: &str =
+    "Ratio: over paired repeats, with its 95% interval and the wins; ? is not resolved from 1.";
 
-/// [`scores`] as lines of text for a terminal.
-pub fn score_table(results: &Results) -> String {
-    scores(results).to_string()
-}
-
-/// Each algorithm's step size and its median scores.
-pub fn scores(results: &Results) -> Table {
-    let record = &results.record;
-    let (algorithms, setting, floor) =
-        (&record.algorithms, &record.setting, record.reference.tolerance);
-    let scores: Vec<Score> = (0..algorithms.len()).map(|index| results.score(index)).collect();
-    let mut table = Table { rows: vec![Vec::new(); algorithms.len()], ..Table::default() };
-    let mut column = |heading: &str, cell: &dyn Fn(usize) -> String| {
-        table.columns.push(heading.to_owned());
-        table.rows.iter_mut().enumerate().for_each(|(index, row)| row.push(cell(index)));
+/// Each algorithm's step size, its median scores, and its paired ratio to the yardstick.
+pub fn score_table(results: &Results) -> Table {
+    let board = results.scoreboard();
+    let Scoreboard { setting, cards, .. } = &board;
+    let tested = !setting.constant.is_empty();
+    let mut table = Table { rows: vec![Vec::new(); cards.len() + usize::from(tested)], ..Table::default() };
+    let mut column = |heading: String, cell: &dyn Fn(&Scorecard) -> String, constant: String| {
+        table.columns.push(heading);
+        table.rows.iter_mut().zip(cards.iter().map(cell).chain([constant])).for_each(|(row, it)| row.push(it));
     };
-    let suboptimality = |value| suboptimality(value, floor);
 
-    column("algorithm", &|index| algorithms[index].label.clone());
-    column("step size", &|index| {
-        let origin = if algorithms[index].tuned { "tuned" } else { "given" };
-        format!("{} {origin}", short_number(algorithms[index].step_size))
-    });
-    column("late\nsubopt.", &|index| median(scores[index].late_suboptimality, suboptimality));
-    let dynasagas = (0..algorithms.len()).filter(|&at| algorithms[at].is("dynasaga"));
-    if let Some(yardstick) = dynasagas.min_by_key(|&at| algorithms[at].label != "dynasaga") {
-        let late = |index: usize| {
-            let score = scores[index].late_suboptimality.map(|late| late.median);
-            score.filter(|_| !beats_reference_late(results, index))
-        };
-        let heading = format!("ratio to\n{}", algorithms[yardstick].label);
-        column(&heading, &|index| ratio(late(index), late(yardstick), floor));
+    column("algorithm".into(), &|card| card.algorithm.label.clone(), "(constant)".into());
+    column("step size".into(), &|card| step_size(&card.algorithm), String::new());
+    for (place, measure) in shown_measures(setting).into_iter().enumerate() {
+        let heading = measure.title(setting.loss).replace("suboptimality", "subopt.").replacen(' ', "\n", 1);
+        let constant = setting.constant.get(measure.name()).map(|&it| number(it, measure, setting));
+        column(heading, &|card| score(card.median(measure), measure, setting), constant.unwrap_or_default());
+        if let Some(yardstick) = board.yardstick().filter(|_| place == 0 && cards.len() > 1) {
+            let ratio = |card: &Scorecard| board.ratio(card).map_or(MISSING.into(), |it| it.to_string());
+            column(format!("ratio to\n{}", yardstick.algorithm.label), &ratio, String::new());
+        }
     }
-    column("final\nsubopt.", &|index| median(scores[index].last.suboptimality, suboptimality));
-    if setting.test_rows > 0 {
-        column("test\nloss", &|index| median(scores[index].last.test_loss, four_digits));
-        let (heading, format): (_, fn(f64) -> String) = match setting.loss.as_str() {
-            "logistic" => ("test\nerror", |share| format!("{:.2}%", 100.0 * share)),
-            _ => ("test\nRMSE", four_digits),
-        };
-        column(heading, &|index| median(scores[index].last.test_error, format));
+    if cards.iter().any(|card| card.algorithm.nanoseconds_per_gradient.is_some()) {
+        let time = |card: &Scorecard| card.algorithm.nanoseconds_per_gradient.map_or(MISSING.into(), short_number);
+        column("ns per\ngradient".into(), &time, String::new());
     }
-    if scores.iter().any(|score| score.last.diverged > 0) {
-        let diverged =
-            |index: usize| format!("{} of {}", scores[index].last.diverged, setting.repeats);
-        column("diverged\nrepeats", &diverged);
+    if cards.iter().any(|card| card.algorithm.cost.is_some()) {
+        column("cost".into(), &|card| card.algorithm.cost.map_or(MISSING.into(), short_number), String::new());
     }
-    Table { notes: notes(results), ..table }
+    if cards.iter().any(|card| card.diverged > 0) {
+        let diverged = |card: &Scorecard| format!("{} of {}", card.diverged, setting.repeats);
+        column("diverged\nrepeats".into(), &diverged, String::new());
+    }
+    Table { notes: notes(results, &board), ..table }
 }
 
-/// Then the late score, and any ratio with it, mostly reflects the tolerance.
-fn beats_reference_late(results: &Results, algorithm: usize) -> bool {
-    let record = &results.record;
-    (0..record.setting.repeats)
-        .flat_map(|repeat| results.late_rows(repeat, algorithm))
-        .any(|row| row.suboptimality.is_some_and(|value| value < -record.reference.tolerance))
-}
-
-fn notes(results: &Results) -> Vec<String> {
-    let record = &results.record;
-    let repeats = counted(record.setting.repeats, "repeat");
-    let measured = results.measured_repeats();
-    let source = if measured < record.setting.repeats {
-        format!("Medians of the {measured} of {repeats} in which anything arrived")
-    } else if record.setting.repeats > 1 {
-        format!("Medians of {repeats}")
-    } else {
-        "One repeat".to_owned()
+/// The lead measure first. In a fixed order the test rows are the file's end, and say little.
+fn shown_measures(setting: &Setting) -> Vec<Measure> {
+    let lead = Measure::lead(setting);
+    let is_shown = |it: &Measure| match lead.is_test_then_train() {
+        true => it.is_test_then_train() || [Measure::LATE_SUBOPTIMALITY, Measure::TEST_LOSS].contains(it),
+        false => !it.is_test_then_train() && it.higher_is_better().is_some(),
     };
-    let mut notes =
-        vec![format!("{source}. Late: geometric mean over the second half of the ticks.")];
-    if !record.reference.certified {
+    let mut shown: Vec<_> = Measure::ALL.into_iter().filter(|it| is_shown(it) && it.applies(setting)).collect();
+    shown.sort_by_key(|it| it.is_test_then_train() != lead.is_test_then_train());
+    shown
+}
+
+fn step_size(algorithm: &AlgorithmRecord) -> String {
+    let origin = if algorithm.tuned { "tuned" } else { "given" };
+    algorithm.step_size.map_or(MISSING.into(), |size| format!("{} {origin}", short_number(size)))
+}
+
+fn notes(results: &Results, board: &Scoreboard) -> Vec<String> {
+    let Scoreboard { setting, cards, .. } = board;
+    let repeats = counted(setting.repeats, "repeat");
+    let source = match results.measured_repeats() {
+        some if some < setting.repeats => format!("Medians of the {some} of {repeats} in which anything arrived"),
+        1 => "One repeat".to_owned(),
+        _ => format!("Medians of {repeats}"),
+    };
+    let mut notes = vec![format!("{source}. Late: geometric mean over the second half of the ticks.")];
+    notes.extend((cards.len() > 1).then(|| PAIRED_NOTE.to_owned()));
+    if let Some(unscored) = setting.unscored_rows {
+        let order = setting.order.title();
+        notes.push(format!("Next: test, then train, {order}, after the {unscored} rows that tuning saw."));
+        notes.push("All repeats have the same rows, so intervals show the chance in the draws alone.".into());
+    }
+    notes.extend(cards.iter().filter_map(|card| tuned_settings(&card.algorithm)));
+    notes.extend(setting.notes.iter().cloned());
+    notes.extend(setting.unseen_share.map(|share| {
+        format!("{:.1}% of the test ratings have a user or an item that never arrived.", 100.0 * share)
+    }));
+    if !board.reference.certified {
         notes.push(format!("Suboptimality is measured against {}.", reference(results)));
     }
-    for (index, algorithm) in record.algorithms.iter().enumerate() {
+    for (index, card) in cards.iter().enumerate() {
         let lows = Curves::all(results).beats_reference(index);
         if let Some(lowest) = lows.iter().copied().reduce(f64::min) {
-            notes.push(format!(
-                "{} got below the reference in {} of {repeats}, by up to {:.2e}; \
-                 its late score counts such ticks as {:e}.",
-                algorithm.label,
-                lows.len(),
-                -lowest,
-                record.reference.tolerance
-            ));
+            let (label, count) = (&card.algorithm.label, lows.len());
+            notes.push(format!("{label} got below the reference in {count} of {repeats}, by up to {:.2e}.", -lowest));
         }
     }
     notes
+}
+
+fn tuned_settings(algorithm: &AlgorithmRecord) -> Option<String> {
+    let pair = |(name, value): (_, &Choice)| format!("{name} = {value}");
+    let pairs: Vec<_> = algorithm.chosen.iter().map(pair).collect();
+    (!pairs.is_empty()).then(|| format!("Also tuned for {}: {}.", algorithm.label, pairs.join(", ")))
 }
 
 /// What suboptimality is measured against, in words.
@@ -105,36 +113,23 @@ pub(super) fn reference(results: &Results) -> String {
     }
 }
 
-/// Allows for the rounding in a geometric mean of floored values.
-fn at_floor(value: f64, floor: f64) -> bool {
-    value.abs() <= floor * (1.0 + 1e-6)
-}
-
-pub(super) fn suboptimality(value: f64, floor: f64) -> String {
-    if at_floor(value, floor) { format!("≤{floor:e}") } else { format!("{value:.2e}") }
-}
-
-pub(super) fn median(quartiles: Option<Quartiles>, format: impl Fn(f64) -> String) -> String {
-    match quartiles.map(|quartiles| quartiles.median) {
-        None => MISSING.to_owned(),
-        Some(median) if median.is_finite() => format(median),
-        Some(_) => "diverged".to_owned(),
+/// A score, or the bound that the reference leaves of it.
+pub(super) fn score(score: Option<Score>, measure: Measure, setting: &Setting) -> String {
+    match score {
+        None => MISSING.into(),
+        Some(score) if score.has_diverged() => "diverged".into(),
+        Some(score) if !score.is_bounded() => "unresolved".into(),
+        Some(score) if score.high > 1.2 * score.low && !score.is_resolved() => format!("≤{:.1e}", score.high),
+        Some(score) => number(score.value, measure, setting),
     }
 }
 
-/// A score at the floor is only a bound, and so is a ratio with it.
-fn ratio(score: Option<f64>, yardstick: Option<f64>, floor: f64) -> String {
-    let finite = |value: &f64| value.is_finite();
-    let Some((score, yardstick)) = score.filter(finite).zip(yardstick.filter(finite)) else {
-        return MISSING.to_owned();
-    };
-    let bound = match (at_floor(score, floor), at_floor(yardstick, floor)) {
-        (true, true) => return MISSING.to_owned(),
-        (true, false) => "≤",
-        (false, true) => "≥",
-        (false, false) => "",
-    };
-    format!("{bound}{}", short_number(score / yardstick))
+pub(super) fn number(value: f64, measure: Measure, setting: &Setting) -> String {
+    match measure {
+        _ if measure.is_suboptimality() => format!("{value:.2e}"),
+        _ if measure.is_error_rate(setting.loss) => format!("{:.2}%", 100.0 * value),
+        _ => four_digits(value),
+    }
 }
 
 fn four_digits(value: f64) -> String {

@@ -1,38 +1,32 @@
 //! The figure and the tables of the theory measurements.
 
-use std::path::{Path, PathBuf};
-
 use super::chart::{Axis, Dash, Figure, Line, Markers, Panel, Point, Rule, Scale, Style};
 use super::limits::{limits, tamest_peak};
 use super::run::{config_listing, subtitle, title};
-use super::{Block, Report, ReportError, Section, Table, algorithm_line, counted, short_number};
+use super::curves::algorithm_line;
+use super::html::Block;
+use super::illustrated::Illustrated;
+use super::table::Table;
+use crate::number::{counted, short_number};
 use crate::studies::theory::{Competitor, ErrorRow, RatioRow, RiskRow, Settling, Theory};
 
 /// A quotient this many times the tamest curve's peak has blown up.
 const CEILING: f64 = 1e4;
 
-/// Writes the figure and `report.html` into `folder`, and returns their paths.
-pub fn draw_theory(theory: &Theory, folder: &Path) -> Result<Vec<PathBuf>, ReportError> {
-    let (section, mut files) = draw_theory_section(theory, folder)?;
-    files.push(Report { title: theory_title(theory), sections: vec![section] }.save(folder)?);
-    Ok(files)
-}
+impl Illustrated for Theory {
+    /// Such as "The theory on a9a, ρ/λ = 5".
+    fn title(&self) -> String {
+        format!("The theory on {}", title(&self.record.data, &self.record.setting, &self.record.config))
+    }
 
-/// Writes the figure into `folder`. Returns a section without a heading, and the paths.
-pub fn draw_theory_section(
-    theory: &Theory,
-    folder: &Path,
-) -> Result<(Section, Vec<PathBuf>), ReportError> {
-    let drawing = figure(theory).draw()?;
-    let mut blocks = Vec::from(theory_tables(theory).map(Block::Table));
-    blocks.extend([Block::figure(&drawing), config_listing("Config", &theory.record.config)]);
-    Ok((Section { heading: String::new(), blocks }, drawing.save(folder, "theory")?))
-}
+    fn figures(&self) -> Vec<(String, Figure)> {
+        vec![("theory".into(), figure(self))]
+    }
 
-/// Such as "The theory on a9a, ρ/λ = 5".
-pub fn theory_title(theory: &Theory) -> String {
-    let record = &theory.record;
-    format!("The theory on {}", title(&record.data, &record.setting, &record.config))
+    fn blocks(&self, pictures: Vec<Block>) -> Vec<Block> {
+        let tables = theory_tables(self).into_iter().map(Block::Table);
+        tables.chain(pictures).chain([config_listing("Config", &self.record.config)]).collect()
+    }
 }
 
 /// The fit, each algorithm's constants, and each process's i*.
@@ -50,7 +44,7 @@ pub fn theory_tables(theory: &Theory) -> [Table; 3] {
         format!("{:.2}×", fit.misfit),
     ];
     let constants = |it: &Competitor| {
-        let numbers = [Some(it.algorithm.step_size), it.late_c, it.largest_late_c, it.late_lemma];
+        let numbers = [it.algorithm.step_size, it.late_c, it.largest_late_c, it.late_lemma];
         let numbers = numbers.map(|number| number.map_or("–".into(), short_number));
         [it.algorithm.label.clone()].into_iter().chain(numbers).collect()
     };
@@ -107,7 +101,7 @@ fn figure(theory: &Theory) -> Figure {
             "algorithms: mean, 10th and 90th percentile of {}",
             counted(record.setting.repeats, "repeat")
         ),
-        ..Figure::grid(theory_title(theory), 2, panels)
+        ..Figure::grid(theory.title(), 2, panels)
     }
 }
 

@@ -135,7 +135,7 @@ impl AlgorithmRecord {
         self.kind.as_deref() == Some(kind)
     }
 
-    fn built_in(&self) -> Option<Kind> {
+    pub(crate) fn built_in(&self) -> Option<Kind> {
         Kind::named(self.kind.as_ref()?)
     }
 

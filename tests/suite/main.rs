@@ -5,6 +5,7 @@ mod data;
 mod experiment;
 mod live;
 mod model;
+mod optimum;
 mod real_data;
 mod report;
 mod runner;

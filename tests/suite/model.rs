@@ -1,12 +1,12 @@
-//! Evaluation and the optimum, against dense versions.
+//! Evaluation, against a dense version.
 
-use ndarray::{Array1, Array2};
+use ndarray::Array2;
 use rand::RngExt;
 use strsaga::data::Rows;
-use strsaga::model::{AnyModel, Evaluator, Linear, Loss, minimize, prefix_optima};
+use strsaga::model::{AnyModel, Evaluator, Linear, Loss};
 use strsaga::random::Seed;
 
-use crate::samples::{Dense, dense_row, each_model, factorization, linear_rows, rating_rows};
+use crate::samples::{Dense, dense_row, each_model, factorization};
 
 fn random_models(count: usize, dimension: usize) -> Array2<f64> {
     let mut rng = Seed::new(1, 0).generator("models");
@@ -76,105 +76,6 @@ fn gradients_pass_a_finite_difference_test() {
             let nudged = Array2::from_shape_fn((2, w.len()), |(side, j)| w[j] + nudge(side, j));
             let risks = evaluator.measure(nudged.view(), &[10, 10]);
             assert!(((risks[0].risk - risks[1].risk) / 2e-5 - gradient[k]).abs() < 1e-7);
-        }
-    }
-}
-
-/// Plain gradient descent, for a well-conditioned problem whose rows have norm about 1.
-fn descend(problem: Dense, length: usize) -> f64 {
-    let mut w = problem.start();
-    loop {
-        let (risk, gradient) = problem.risk(length, &w);
-        if gradient.dot(&gradient) / (2.0 * problem.decay()) < 1e-14 {
-            return risk;
-        }
-        w.scaled_add(-0.5, &gradient);
-    }
-}
-
-#[test]
-fn every_prefix_optimum_is_within_its_certificate_of_the_true_one() {
-    let lengths: Vec<usize> = (1..=30).map(|k| k * 2 - 1).collect();
-    for (loss, features) in
-        [(Loss::Logistic, 9), (Loss::Squared, 9), (Loss::Logistic, 450), (Loss::Squared, 450)]
-    {
-        let rows = linear_rows(4, 60, features, 6, loss);
-        let model = AnyModel::Linear(Linear { loss, l2: 0.5 });
-        let truths: Vec<f64> =
-            lengths.iter().map(|&it| descend(Dense { model, rows: rows.view() }, it)).collect();
-        for tolerance in [1e-3, 1e-10] {
-            for (optimum, truth) in
-                prefix_optima(model, rows.view(), &lengths, tolerance).iter().zip(&truths)
-            {
-                assert!(optimum.is_certified(tolerance));
-                assert!((-1e-13..=optimum.gap.unwrap() + 1e-13).contains(&(optimum.risk - truth)));
-            }
-        }
-    }
-}
-
-#[test]
-fn badly_scaled_and_collinear_features_are_still_certified() {
-    for (loss, features) in
-        [(Loss::Logistic, 20), (Loss::Squared, 20), (Loss::Logistic, 410), (Loss::Squared, 410)]
-    {
-        let mut rows = Rows::default();
-        for row in linear_rows(5, 300, features, 10, loss).view().iter() {
-            let stretch =
-                |(k, x): (usize, f64)| (k as u32, (x + 1.0) * 10_f64.powi(k as i32 % 6 - 1));
-            rows.push(
-                row.label(),
-                row.entries().map(stretch).chain([(features, 7e3), (features + 1, 7e3)]),
-            );
-        }
-        let model = Linear { loss, l2: 1e-4 };
-        let problem = Dense { model: AnyModel::Linear(model), rows: rows.view() };
-        let (weights, optimum) = minimize(model, rows.view(), 1e-10);
-        let (risk, gradient) = problem.risk(300, &weights);
-        assert!(optimum.is_certified(1e-10), "{loss:?} on {features} features: {optimum:?}");
-        assert!((risk - optimum.risk).abs() < 1e-11 && gradient.dot(&gradient) / 2e-4 < 2e-10);
-        let lengths: Vec<usize> = (1..=10).map(|k| k * 30).collect();
-        let optima = prefix_optima(problem.model, rows.view(), &lengths, 1e-10);
-        assert!(
-            optima.iter().all(|it| it.is_certified(1e-10)),
-            "{loss:?} on {features}: {optima:?}"
-        );
-    }
-}
-
-#[test]
-fn an_unreachable_tolerance_is_reported_and_not_claimed() {
-    for features in [9, 450] {
-        let rows = linear_rows(6, 60, features, 6, Loss::Logistic);
-        let (_, optimum) = minimize(Linear { loss: Loss::Logistic, l2: 0.01 }, rows.view(), 1e-60);
-        assert!(!optimum.is_certified(1e-60) && optimum.is_certified(1e-14), "{optimum:?}");
-    }
-}
-
-#[test]
-fn alternating_least_squares_reaches_what_gradient_descent_does() {
-    let (model, rows) = (factorization(3, 0.1), rating_rows(1, 200, 5, 7));
-    let problem = Dense { model, rows: rows.view() };
-    let lengths = [120, 130, 140, 150, 160, 170, 180, 190, 200];
-    let optima = prefix_optima(model, rows.view(), &lengths, 1e-10);
-    for k in [0, 4, 8] {
-        let step = |w: Array1<f64>, _| &w - 0.5 * problem.risk(lengths[k], &w).1;
-        let descended = problem.risk(lengths[k], &(0..4000).fold(problem.start(), step)).0;
-        assert!((optima[k].risk - descended).abs() < 1e-5, "{:?} against {descended}", optima[k]);
-        assert_eq!(optima[k].gap, None);
-    }
-}
-
-#[test]
-fn ratings_on_any_scale_have_a_finite_reference() {
-    for scale in [1e-3, 20.0, 1e9] {
-        let mut rows = Rows::default();
-        for row in rating_rows(1, 300, 40, 60).view().iter() {
-            rows.push(row.label() * scale, row.columns().iter().map(|&column| (column, 1.0)));
-        }
-        let lengths: Vec<usize> = (1..=20).map(|k| k * 15).collect();
-        for optimum in prefix_optima(factorization(10, 0.1), rows.view(), &lengths, 1e-4) {
-            assert!(optimum.risk < 12.5 * scale * scale, "{optimum:?} at scale {scale}");
         }
     }
 }

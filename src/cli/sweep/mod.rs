@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use strsaga::experiment::config::Document;
-use strsaga::experiment::results::{self, Results, Staging};
-use strsaga::experiment::sweep::{self, Drawer, Outcome, Shard, Sweep as Grid, Table};
-use strsaga::report;
+use strsaga::experiment::results::Results;
+use strsaga::experiment::store::{self, Drawer};
+use strsaga::experiment::sweep::{self, Outcome, Shard, Sweep as Grid, Table};
+use strsaga::report::Illustrated;
 
 use super::console::Progress;
 use super::options::Options;
@@ -47,9 +48,7 @@ impl Sweep {
                 "Slurm's jobs cannot read standard input; use a file".into(),
             ));
         }
-        if !self.options.dry_run {
-            Staging::check(&out).map_err(Failure::run)?;
-        }
+        self.options.check_folder::<Table>(&out, grid.inputs())?;
         self.options.start_threads()?;
 
         let only_survey = self.options.dry_run || self.collect || self.slurm;
@@ -82,11 +81,13 @@ impl Sweep {
     }
 
     fn visit(&self, grid: &Grid, out: &Path, only_survey: bool) -> Outcome {
-        let draw: &Drawer = &|results: &Results, dir| Ok(report::draw_run(results, dir).map(drop)?);
+        let draw: &Drawer<Results> = &|results, dir| Ok(results.draw(dir)?);
         let (bar, download) = (Progress::of_work("Sweeping"), Progress::of_bytes("Downloading"));
         let options = sweep::Options {
             shard: self.shard.unwrap_or(Shard::WHOLE),
             draw: (!self.options.no_plots).then_some(draw),
+            // The cells run on other machines, whose memory only they know.
+            memory: self.slurm.then_some(u64::MAX),
             progress: &|share| bar.set_share(share),
             on_download: &|done, total| download.set_bytes(done, total),
         };
@@ -94,11 +95,10 @@ impl Sweep {
     }
 
     fn save(&self, table: &Table, out: &Path) -> Result<(), Failure> {
-        let drawn = self.options.no_plots || results::has_figures(out);
+        let drawn = self.options.no_plots || store::has_figures(out);
         if drawn && sweep::load(out).is_ok_and(|saved| saved == *table) {
             return Ok(());
         }
-        let draw = |dir: &Path| report::draw_sweep(table, dir);
-        saving::save(|| sweep::stage(table, out), (!self.options.no_plots).then_some(draw))
+        saving::save(table, out, !self.options.no_plots)
     }
 }

@@ -1,21 +1,23 @@
 //! What a sweep prints at its end.
 
 use std::path::Path;
+use std::time::Duration;
 
 use indexmap::IndexMap;
-use indicatif::{HumanBytes, HumanCount};
+use indicatif::{HumanBytes, HumanCount, HumanDuration};
 use serde_json::{Value, json};
-use strsaga::experiment::check::{Verdict, judge};
+use strsaga::experiment::results::Verdict;
 use strsaga::experiment::sweep::{Cell, CellError, Outcome, Sweep as Grid};
-use strsaga::report;
+use strsaga::report::{self, Table};
 
-use crate::cli::{Failure, caveats, console};
+use crate::cli::{Failure, checks, console};
 
 /// For `--dry-run`.
 pub fn print_plan(grid: &Grid, outcome: &Outcome, json: bool) -> Result<(), Failure> {
     let costs = || outcome.pending.iter().map(|pending| &pending.cost);
     let gradients = costs().fold(0, |sum, cost| cost.gradients.saturating_add(sum));
     let bytes = costs().map(|cost| cost.bytes).max().unwrap_or(0);
+    let time = costs().fold(Duration::ZERO, |sum, cost| cost.time.saturating_add(sum));
     let (finished, pending) = (outcome.table.cells.len(), outcome.pending.len());
     if json {
         console::print_json(&json!({
@@ -25,6 +27,7 @@ pub fn print_plan(grid: &Grid, outcome: &Outcome, json: bool) -> Result<(), Fail
             "unfinished": unfinished_json(grid, outcome),
             "gradients": gradients,
             "memory_bytes": bytes,
+"core_seconds": time.as_secs_f64(),
         }))?;
     } else {
         let lists = outcome
@@ -34,10 +37,11 @@ pub fn print_plan(grid: &Grid, outcome: &Outcome, json: bool) -> Result<(), Fail
             .map(|axis| format!("# Sweeps {} over {}\n", axis.key, axis.values.join(", ")));
         console::print(format_args!(
             "# The first cell:\n{}\n{}# Cells: {finished} finished, {pending} to run\n\
-             # At most {} gradient computations in all, and about {} of memory for each cell",
+             # At most {} gradient computations and {} of one core in all, and about {} of memory for each cell",
             grid.first().resolved(),
             lists.collect::<String>(),
             HumanCount(gradients),
+HumanDuration(time),
             HumanBytes(bytes),
         ))?;
     }
@@ -47,8 +51,8 @@ pub fn print_plan(grid: &Grid, outcome: &Outcome, json: bool) -> Result<(), Fail
 /// Prints the results, and fails if a cell is unfinished or a check does not hold.
 pub fn conclude(grid: &Grid, outcome: &Outcome, out: &Path, json: bool) -> Result<(), Failure> {
     let cells = &outcome.table.cells;
-    let verdicts: Vec<Vec<Verdict>> =
-        cells.iter().map(|cell| judge(grid.first().checks(), &cell.scorecards)).collect();
+    let judge = |cell: &Cell| grid.first().checks().iter().map(|it| it.judge(&cell.board)).collect();
+    let verdicts: Vec<Vec<Verdict>> = cells.iter().map(judge).collect();
     warn(grid, cells);
     if json {
         let cell_json = |(cell, verdicts): (&Cell, _)| {
@@ -56,9 +60,9 @@ pub fn conclude(grid: &Grid, outcome: &Outcome, out: &Path, json: bool) -> Resul
                 "values": outcome.table.values(cell).collect::<IndexMap<_, _>>(),
                 "folder": out.join(&cell.folder).to_string_lossy(),
                 "data": cell.data,
-                "setting": cell.setting,
-                "reference": cell.reference,
-                "algorithms": cell.scorecards,
+                "setting": cell.board.setting,
+                "reference": cell.board.reference,
+                "algorithms": cell.board.cards_as_json(),
                 "checks": verdicts,
             })
         };
@@ -71,7 +75,7 @@ pub fn conclude(grid: &Grid, outcome: &Outcome, out: &Path, json: bool) -> Resul
     } else if !cells.is_empty() {
         console::print(format_args!(
             "{}\nCells: {} run now, {} found finished. Results are in {}",
-            report::sweep_scores(&outcome.table),
+            report::sweep_scores(&outcome.table).iter().map(Table::to_string).collect::<Vec<_>>().join("\n"),
             outcome.computed,
             cells.len() - outcome.computed,
             out.display()
@@ -81,7 +85,7 @@ pub fn conclude(grid: &Grid, outcome: &Outcome, out: &Path, json: bool) -> Resul
     let located = cells.iter().zip(&verdicts).flat_map(|(cell, verdicts)| {
         verdicts.iter().map(|verdict| (format!("{}: ", grid.name(cell.number)), verdict))
     });
-    let checked = caveats::enforce(located);
+    let checked = checks::enforce(located);
     match incomplete(grid, outcome, true) {
         None => checked,
         Some(failure) => {
@@ -130,7 +134,7 @@ fn unfinished_json(grid: &Grid, outcome: &Outcome) -> Value {
 fn warn(grid: &Grid, cells: &[Cell]) {
     let mut warnings: IndexMap<String, Vec<usize>> = IndexMap::new();
     for cell in cells {
-        for warning in caveats::warnings(&cell.setting, &cell.reference, &cell.scorecards) {
+        for warning in cell.board.warnings() {
             warnings.entry(warning).or_default().push(cell.number);
         }
     }

@@ -1,11 +1,13 @@
 //! One figure for each group of experiments, with a column for each data set.
 
 use crate::studies::paper::{Paper, Part, Run};
-use crate::results::Results;
+use crate::results::{Measure, Results};
 use crate::sweep;
 use crate::report::chart::{Figure, Panel, Row};
 use crate::report::run::STRIP_HEIGHT;
-use crate::report::{Curves, Measure, short_number, sweep_figure};
+use crate::number::short_number;
+use crate::report::curves::Curves;
+use crate::report::sweep::sweep_figure;
 
 const TUNED: &str = "Each algorithm has its own tuned step size.";
 const SHARED: &str = "All algorithms share the authors' step size.";
@@ -38,7 +40,7 @@ pub fn all(paper: &Paper) -> Vec<(String, Figure)> {
         figures.extend([
             (format!("suboptimality-{arrivals}"), suboptimality(true)),
             (format!("suboptimality-{arrivals}-shared-step"), suboptimality(false)),
-            (format!("test-loss-{arrivals}"), against_time("Test loss", true, |it| it.test_loss())),
+            (format!("test-loss-{arrivals}"), against_time("Test loss", true, |it| it.panel_of(Measure::TEST_LOSS))),
         ]);
     }
     figures.extend([
@@ -57,7 +59,7 @@ fn overview(part: &Part) -> Option<Figure> {
     let column = |run| {
         let results = four(run);
         let curves = Curves::all(&results);
-        stack(titled(part, run, curves.suboptimality()), curves.sample_ratio().map(ratio_strip))
+        stack(titled(part, run, curves.suboptimality()), curves.panel_of(Measure::SAMPLE_RATIO).map(ratio_strip))
     };
     let setting = &runs(part, "skewed", true).next()?.results.record.setting;
     let rate = short_number(setting.rate);
@@ -78,7 +80,7 @@ fn first_stream(paper: &Paper) -> Figure {
             let results = four(run);
             let curves = Curves::one(&results, 0).expect("a run has a repeat");
             let strips =
-                curves.sample_ratio().map(ratio_strip).into_iter().chain([curves.arrivals()]);
+                curves.panel_of(Measure::SAMPLE_RATIO).map(ratio_strip).into_iter().chain([curves.arrivals()]);
             stack(titled(part, run, curves.suboptimality()), strips)
         };
         runs(part, "skewed", true).flat_map(panels).collect()
@@ -95,12 +97,12 @@ fn first_stream(paper: &Paper) -> Figure {
 fn sensitivity(paper: &Paper, key: &str, study: fn(&Part) -> &sweep::Table) -> Figure {
     let mut legend_note = String::new();
     let mut column = |part: &Part| {
-        let [suboptimality, ratio] = [Measure::LateSuboptimality, Measure::SampleRatio].map(|it| {
+        let [suboptimality, ratio] = [Measure::LATE_SUBOPTIMALITY, Measure::SAMPLE_RATIO].map(|it| {
             let figure = sweep_figure(study(part), 0, it).unwrap_or_default();
             legend_note = figure.legend_note;
             figure.rows.into_iter().flat_map(|row| row.panels)
         });
-        let certified = study(part).cells.iter().all(|cell| cell.reference.certified);
+        let certified = study(part).cells.iter().all(|cell| cell.board.reference.certified);
         let caveat = if certified { "" } else { "\n(uncertified reference)" };
         let pair = |(mut main, strip): (Panel, Panel)| {
             let facet = if main.title.is_empty() { "" } else { ", " };

@@ -2,68 +2,53 @@
 
 mod figures;
 
-use std::path::{Path, PathBuf};
+use super::chart::Figure;
+use super::html::Block;
+use super::illustrated::Illustrated;
+use super::scores::{MISSING, PAIRED_NOTE};
+use super::table::Table;
+use crate::studies::paper::{Claim, Paper, RIVALS, SAMPLINGS};
 
-use rayon::prelude::*;
+impl Illustrated for Paper {
+    fn title(&self) -> String {
+        "Reproduction of the STRSAGA paper".into()
+    }
 
-use super::{Block, Report, ReportError, Section, Table, short_number};
-use crate::studies::paper::{Claim, Paper, RIVALS};
+    fn figures(&self) -> Vec<(String, Figure)> {
+        figures::all(self).into_iter().map(|(name, it)| (format!("paper-{name}"), it)).collect()
+    }
 
-/// The heading of the reproduction's report.
-pub const PAPER_TITLE: &str = "Reproduction of the STRSAGA paper";
-
-/// Writes the figures and `report.html` into `folder`, and returns their paths.
-pub fn draw_paper(paper: &Paper, folder: &Path) -> Result<Vec<PathBuf>, ReportError> {
-    let (section, mut files) = draw_paper_section(paper, folder)?;
-    files.push(Report { title: PAPER_TITLE.into(), sections: vec![section] }.save(folder)?);
-    Ok(files)
+    fn blocks(&self, pictures: Vec<Block>) -> Vec<Block> {
+        [Block::Table(claims_table(self))].into_iter().chain(pictures).collect()
+    }
 }
 
-/// Writes the figures into `folder`. Returns a section without a heading, and their paths.
-pub fn draw_paper_section(
-    paper: &Paper,
-    folder: &Path,
-) -> Result<(Section, Vec<PathBuf>), ReportError> {
-    let saved = figures::all(paper).into_par_iter().map(|(name, figure)| {
-        let drawing = figure.draw()?;
-        Ok((Block::figure(&drawing), drawing.save(folder, &format!("paper-{name}"))?))
-    });
-    let (figures, files): (Vec<_>, Vec<_>) = saved.collect::<Result<_, ReportError>>()?;
-    let blocks = [Block::Table(claims_table(paper))].into_iter().chain(figures).collect();
-    Ok((Section { heading: String::new(), blocks }, files.concat()))
-}
-
-/// STRSAGA against its rivals, with tuned steps and the poster's sampling rule.
+/// STRSAGA against its tuned rivals: under the rule that the authors ran, then under the poster's.
 pub fn claims_table(paper: &Paper) -> Table {
     let mut claims = paper.claims();
-    claims.retain(|claim| claim.tuned && claim.sampling == "uniform");
-    let setting = |it: &Claim| [&it.data, &it.arrivals, &it.budget_ratio].map(String::clone);
+    claims.retain(|claim| claim.tuned);
+    claims.sort_by_key(|claim| claim.sampling != SAMPLINGS[0]);
+    let setting = |it: &Claim| [it.sampling, &it.data, &it.arrivals, &it.budget_ratio].map(String::from);
     let row = |claims: &[Claim]| {
-        let quotient = |rival| match claims.iter().find(|claim| claim.versus == rival) {
-            Some(it) => {
-                let [median, lower, upper] =
-                    [it.quotient, it.quotient_q1, it.quotient_q3].map(short_number);
-                format!("{median} ({lower}–{upper})")
-            }
-            None => "–".into(),
-        };
-        setting(&claims[0]).into_iter().chain(RIVALS.map(quotient)).collect()
+        let against = |rival| claims.iter().find(|claim| claim.versus == rival);
+        let ratio = |rival| against(rival).map_or(MISSING.into(), |it| it.paired.to_string());
+        setting(&claims[0]).into_iter().chain(RIVALS.map(ratio)).collect()
     };
     let rows = claims.chunk_by(|one, next| setting(one) == setting(next)).map(row).collect();
 
     let mut notes = vec![
-        "STRSAGA's late suboptimality over the rival's: median (quartiles) of the repeats.".into(),
-        "Steps are tuned and sampling is uniform; claims.csv has the other cases.".into(),
+        "STRSAGA's late suboptimality over the rival's, all tuned; claims.csv has shared steps too.".into(),
+        PAIRED_NOTE.into(),
     ];
     for part in &paper.parts {
-        if part.time.cells.iter().any(|cell| !cell.reference.certified) {
+        if part.time.cells.iter().any(|cell| !cell.board.reference.certified) {
             notes.push(format!("{} is measured against an uncertified reference.", part.title));
         }
     }
     if !paper.record.not_available.is_empty() {
         notes.push(format!("Not available: {}.", paper.record.not_available.join(", ")));
     }
-    let rivals = RIVALS.map(|rival| format!("over {}", rival));
-    let columns = ["data", "arrivals", "ρ/λ"].map(String::from).into_iter().chain(rivals);
+    let rivals = RIVALS.map(|rival| format!("over {rival}"));
+    let columns = ["sampling", "data", "arrivals", "ρ/λ"].map(String::from).into_iter().chain(rivals);
     Table { columns: columns.collect(), rows, notes }
 }

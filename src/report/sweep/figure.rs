@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
-use super::{Measure, algorithms, scorecard, uncertified};
-use crate::results::AlgorithmRecord;
+use super::{Quantity, algorithms, scorecard, uncertified};
+use crate::results::{AlgorithmRecord, Measure};
 use crate::sweep::{self, Cell};
 use crate::report::chart::{Axis, Dash, Figure, Line, Markers, Panel, Point, Scale, Style};
-use crate::report::{algorithm_line, counted, short_number};
+use crate::report::curves::algorithm_line;
+use crate::number::{counted, short_number};
 
 const MAX_PANELS: usize = 24;
 const MAX_COLUMNS: usize = 4;
@@ -19,6 +20,11 @@ const MAX_LABELLED_VALUES: usize = 7;
 
 /// The figure of `measure` against `sweep.axes[axis]`, unless no cell has that measure.
 pub fn sweep_figure(sweep: &sweep::Table, axis: usize, measure: Measure) -> Option<Figure> {
+    figure_of(sweep, axis, Quantity::Score(measure))
+}
+
+pub(super) fn figure_of(sweep: &sweep::Table, axis: usize, measure: Quantity) -> Option<Figure> {
+    let objective = sweep.cells.first()?.board.setting.loss;
     let (x_axis, xs) = horizontal_axis(&sweep.axes[axis]);
     let mut facets: BTreeMap<Vec<usize>, Vec<(usize, &Cell)>> = BTreeMap::new();
     for cell in &sweep.cells {
@@ -36,7 +42,7 @@ pub fn sweep_figure(sweep: &sweep::Table, axis: usize, measure: Measure) -> Opti
                     xs.iter().map(|x| x + offset).collect()
                 }
                 // Tuned steps come from one short list, so lines would often hide each other.
-                scale if measure == Measure::StepSize => shifted(&xs, scale, DODGE * from_middle),
+                scale if measure == Quantity::StepSize => shifted(&xs, scale, DODGE * from_middle),
                 _ => xs.clone(),
             };
             let line = line(&algorithms, index, measure, &places, cells)?;
@@ -52,10 +58,10 @@ pub fn sweep_figure(sweep: &sweep::Table, axis: usize, measure: Measure) -> Opti
     let mut panels: Vec<Panel> = facets.values().take(MAX_PANELS).map(panel).collect();
     panels.iter().find(|panel| !panel.lines.is_empty())?;
 
-    let floor = sweep.cells.iter().map(|cell| cell.reference.tolerance).fold(f64::MAX, f64::min);
-    let comparable = common(sweep, |cell| format!("{} {}", cell.data.hash, cell.setting.loss));
+    let floor = sweep.cells.iter().map(|cell| cell.board.reference.tolerance).fold(f64::MAX, f64::min);
+    let comparable = common(sweep, |cell| format!("{} {}", cell.data.hash, cell.board.setting.loss));
     let sharing = if comparable.is_some() { panels.len() } else { 1 };
-    panels.chunks_mut(sharing).for_each(|panels| measure.share_axis(panels, floor));
+    panels.chunks_mut(sharing).for_each(|panels| measure.share_axis(panels, floor, objective));
 
     let columns = panels.len().div_ceil(panels.len().div_ceil(MAX_COLUMNS));
     let columns = if panels.len() == MAX_COLUMNS { 2 } else { columns };
@@ -63,15 +69,15 @@ pub fn sweep_figure(sweep: &sweep::Table, axis: usize, measure: Measure) -> Opti
         panel.y.label.clear();
     }
     let data = common(sweep, |cell| format!("{}: ", cell.data.name)).unwrap_or_default();
-    let title = format!("{data}{} against {}", measure.label(), x_axis.label);
+    let title = format!("{data}{} against {}", measure.label(objective), x_axis.label);
     let mut figure = Figure::grid(title, columns, panels);
     let cut = (facets.len() > MAX_PANELS)
         .then(|| format!("the first {MAX_PANELS} of {} panels", facets.len()));
     let caveat = uncertified(sweep).filter(|_| measure.is_suboptimality());
     let facts = shared_setting(sweep).into_iter().chain([cut, caveat]).flatten();
     figure.subtitle = facts.collect::<Vec<_>>().join(", ");
-    if measure != Measure::StepSize {
-        let repeats = common(sweep, |cell| counted(cell.setting.repeats, "repeat"));
+    if measure != Quantity::StepSize {
+        let repeats = common(sweep, |cell| counted(cell.board.setting.repeats, "repeat"));
         figure.legend_note =
             format!("median and quartiles of {}", repeats.unwrap_or("the repeats".into()));
     }
@@ -82,7 +88,7 @@ pub fn sweep_figure(sweep: &sweep::Table, axis: usize, measure: Measure) -> Opti
 fn line(
     algorithms: &[AlgorithmRecord],
     index: usize,
-    measure: Measure,
+    measure: Quantity,
     xs: &[f64],
     cells: &[(usize, &Cell)],
 ) -> Option<Line> {
@@ -101,11 +107,9 @@ fn line(
     Some(Line { note, markers: Markers::All, ..algorithm_line(algorithms, index, points) })
 }
 
-/// Markers and whiskers only. Variants that differed by dash then differ by shade.
+/// Markers and whiskers only.
 fn unjoined(style: Style) -> Style {
-    let dashes = [Dash::Solid, Dash::Dashed, Dash::Dotted, Dash::Long];
-    let shade = dashes.iter().position(|&dash| dash == style.dash).unwrap_or(0);
-    Style { dash: Dash::Blank, ..style.variant(shade * dashes.len()) }
+    Style { dash: Dash::Blank, ..style }
 }
 
 /// The places moved sideways by a share of their range.
@@ -169,13 +173,13 @@ fn facet_title(sweep: &sweep::Table, axis: usize, cell: &Cell) -> String {
 }
 
 fn shared_setting(sweep: &sweep::Table) -> [Option<String>; 4] {
-    let ratio = |cell: &Cell| short_number(cell.setting.budget as f64 / cell.setting.rate);
-    let kind = |cell: &Cell| cell.setting.arrivals.split(" (").next().unwrap_or_default().into();
+    let ratio = |cell: &Cell| short_number(cell.board.setting.budget as f64 / cell.board.setting.rate);
+    let kind = |cell: &Cell| cell.board.setting.arrivals.split(" (").next().unwrap_or_default().into();
     [
-        common(sweep, |cell| cell.setting.arrivals.clone()).or_else(|| common(sweep, kind)),
+        common(sweep, |cell| cell.board.setting.arrivals.clone()).or_else(|| common(sweep, kind)),
         common(sweep, |cell| format!("ρ/λ = {}", ratio(cell))),
-        common(sweep, |cell| format!("{} loss", cell.setting.loss)),
-        common(sweep, |cell| format!("μ = {}", short_number(cell.setting.l2))),
+        common(sweep, |cell| format!("{} loss", cell.board.setting.loss)),
+        common(sweep, |cell| format!("μ = {}", short_number(cell.board.setting.l2))),
     ]
 }
 

@@ -1,6 +1,7 @@
 //! What a sweep's figures show on their vertical axes.
 
-use crate::results::{Quartiles, Scorecard};
+use crate::results::{Measure, Quartiles, Scorecard};
+use crate::{Objective, sweep};
 use crate::report::chart::{Axis, Panel, Point, Rule, Scale};
 use crate::report::floor::floor_and_scale;
 
@@ -11,71 +12,59 @@ const TEST_LOSS_CEILING: f64 = 3.0;
 
 /// One number of a [`Scorecard`].
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Measure {
-    /// The geometric mean of suboptimality over the second half of the ticks.
-    LateSuboptimality,
-    /// Suboptimality at the last tick.
-    FinalSuboptimality,
-    /// Test loss at the last tick.
-    TestLoss,
-    /// The late sample-competitive ratio, of the algorithms that keep a sample T.
-    SampleRatio,
+pub(super) enum Quantity {
+    Score(Measure),
     /// The step size, if it was tuned.
     StepSize,
 }
 
-impl Measure {
-    /// Every measure.
-    pub const ALL: [Self; 5] = [
-        Self::LateSuboptimality,
-        Self::FinalSuboptimality,
-        Self::TestLoss,
-        Self::SampleRatio,
-        Self::StepSize,
-    ];
-
-    pub(super) fn name(self) -> String {
-        self.label().replace(' ', "-")
+impl Quantity {
+    /// Those that a sweep's folder has figures of.
+    pub(super) fn shown(sweep: &sweep::Table) -> Vec<Self> {
+        let leads = |it: Measure| sweep.cells.iter().any(|cell| Measure::lead(&cell.board.setting) == it);
+        let usual = |it: Measure| it.is_suboptimality() || [Measure::TEST_LOSS, Measure::SAMPLE_RATIO].contains(&it);
+        let measures = Measure::ALL.into_iter().filter(|&it| usual(it) || leads(it));
+        measures.map(Self::Score).chain([Self::StepSize]).collect()
     }
 
-    pub(super) fn label(self) -> &'static str {
+    pub(super) fn name(self) -> String {
+        self.label(Objective::Logistic).to_lowercase().replace(' ', "-")
+    }
+
+    pub(super) fn label(self, objective: Objective) -> String {
         match self {
-            Self::LateSuboptimality => "late suboptimality",
-            Self::FinalSuboptimality => "final suboptimality",
-            Self::TestLoss => "test loss",
-            Self::SampleRatio => "sample-competitive ratio",
-            Self::StepSize => "tuned step size",
+            Self::Score(measure) => measure.title(objective),
+            Self::StepSize => "tuned step size".into(),
         }
     }
 
     pub(super) fn is_suboptimality(self) -> bool {
-        matches!(self, Self::LateSuboptimality | Self::FinalSuboptimality)
+        matches!(self, Self::Score(measure) if measure.is_suboptimality())
+    }
+
+    fn is_sample_ratio(self) -> bool {
+        self == Self::Score(Measure::SAMPLE_RATIO)
     }
 
     pub(super) fn point(self, x: f64, card: &Scorecard) -> Point {
         let algorithm = &card.algorithm;
-        let samples = algorithm.grows_a_sample();
-        let spread = match self {
-            Self::LateSuboptimality => card.late_suboptimality,
-            Self::FinalSuboptimality => card.final_suboptimality,
-            Self::TestLoss => card.test_loss,
-            Self::SampleRatio => card.sample_ratio.filter(|_| samples && card.diverged == 0),
-            Self::StepSize if algorithm.tuned => return Point::new(x, algorithm.step_size),
-            Self::StepSize => None,
-        };
-        Point::of_quartiles(x, spread)
+        let applies = !self.is_sample_ratio() || (algorithm.grows_a_sample() && card.diverged == 0);
+        match self {
+            Self::Score(measure) => Point::of_quartiles(x, card.spread(measure).filter(|_| applies)),
+            Self::StepSize => Point::new(x, algorithm.step_size.filter(|_| algorithm.tuned).unwrap_or(f64::NAN)),
+        }
     }
 
     /// Gives the panels one vertical axis. Suboptimality within `floor` of zero sits on the floor.
-    pub(super) fn share_axis(self, panels: &mut [Panel], floor: f64) {
+    pub(super) fn share_axis(self, panels: &mut [Panel], floor: f64, objective: Objective) {
         let floored =
             self.is_suboptimality().then(|| floor_and_scale(points(panels).collect(), floor));
         let sizes = points(panels).map(|point| point.y.abs()).filter(|y| y.is_finite());
         let median = Quartiles::of(sizes).map_or(floor, |sizes| sizes.median);
         let (scale, ceiling, rule) = match self {
-            Self::TestLoss => (Scale::Linear, TEST_LOSS_CEILING * median, None),
-            Self::SampleRatio => (Scale::Linear, f64::MAX, None),
             Self::StepSize => (Scale::Log, f64::MAX, None),
+            _ if self.is_sample_ratio() => (Scale::Linear, f64::MAX, None),
+            _ if floored.is_none() => (Scale::Linear, TEST_LOSS_CEILING * median, None),
             _ if let Some(scale @ Scale::SignedLog(_)) = floored => {
                 (scale, f64::MAX, Some((0.0, "reference")))
             }
@@ -84,13 +73,13 @@ impl Measure {
                 (Scale::Log, ceiling, Some((floor, "tolerance of the optimum")))
             }
         };
-        let always = if self == Self::SampleRatio { vec![0.0, 1.0] } else { Vec::new() };
+        let always = if self.is_sample_ratio() { vec![0.0, 1.0] } else { Vec::new() };
         let heights = points(panels).flat_map(|point| point.heights()).filter(|y| y.is_finite());
         let (shown, cut): (Vec<f64>, Vec<f64>) = heights.chain(always).partition(|&y| y <= ceiling);
         let ends = [f64::min, f64::max].map(|end| shown.iter().copied().reduce(end));
         for panel in panels {
             let include = ends.into_iter().flatten().collect();
-            panel.y = Axis { include, ..Axis::new(self.label(), scale.clone()) };
+            panel.y = Axis { include, ..Axis::new(self.label(objective), scale.clone()) };
             panel.y_limits = ends[0].filter(|_| !cut.is_empty()).map(|low| (low, ceiling));
             panel.rules.extend(rule.map(|(y, label)| Rule { y, label: label.into(), floor: true }));
         }

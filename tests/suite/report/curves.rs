@@ -109,6 +109,6 @@ fn degenerate_runs_are_drawn_and_say_what_happened() {
         assert_eq!(draw_run(&results, folder.path()).unwrap().len(), 5);
         let svg = read(folder.path(), "suboptimality.svg");
         assert!(svg.contains(words), "{words}");
-        assert!(svg.len() < 300_000 && !svg.contains("<text"), "{words}");
+        assert!(svg.len() < 300_000 && svg.contains("<text"), "{words}");
     }
 }
