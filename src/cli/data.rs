@@ -7,7 +7,9 @@ use atomic_write_file::AtomicWriteFile;
 use clap::{Args, Subcommand, value_parser};
 use strsaga::Objective;
 use strsaga::data::catalogue::{self, Store};
-use strsaga::data::{self, Blueprint, Request, SYNTHETIC_CENSUS, Source, Spread, Summary};
+use strsaga::data::{
+    self, BUILT_IN, Blueprint, Columns, Dataset, Label, Request, Source, Spread, Summary,
+};
 
 use super::console::{self, Progress};
 use super::{Failure, interrupt};
@@ -29,15 +31,60 @@ enum Action {
         #[arg(required = true, value_name = "NAME")]
         names: Vec<String>,
     },
-    /// Describe a data set: rows, features, nonzeros, labels and row norms
-    Info {
-        /// A file, - for standard input, or a name from `strsaga data list`
-        file: PathBuf,
-        /// Read the file as a table of user, item and rating
-        #[arg(long)]
-        ratings: bool,
-    },
+    Info(Box<Info>),
     Generate(Generate),
+}
+
+/// Describe a data set: how its columns are taken, its shape, its labels and its row norms
+#[derive(Args)]
+struct Info {
+    /// A file, - for standard input, or a name from `strsaga data list`
+    file: PathBuf,
+    /// Read the file as a table of user, item and rating
+    #[arg(long)]
+    ratings: bool,
+    #[command(flatten)]
+    columns: ColumnOptions,
+}
+
+/// A table's columns, each by name or by number from 1.
+#[derive(Args)]
+#[command(next_help_heading = "Columns of a table, by name or by number from 1")]
+pub struct ColumnOptions {
+    /// The label's column [default: the last that has no other use]
+    #[arg(long, value_name = "COLUMN")]
+    label: Option<String>,
+    /// The labels that count as positive, between commas
+    #[arg(long, value_name = "LABELS", value_delimiter = ',', allow_hyphen_values = true)]
+    positive: Vec<String>,
+    /// Columns that are not used, between commas
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
+    ignore: Vec<String>,
+    /// Columns whose numbers are categories, between commas
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
+    categorical: Vec<String>,
+    /// The column that says how many times each row counts
+    #[arg(long, value_name = "COLUMN")]
+    weight: Option<String>,
+    /// The column that says when each row came
+    #[arg(long, value_name = "COLUMN")]
+    time: Option<String>,
+}
+
+impl From<ColumnOptions> for Columns {
+    fn from(options: ColumnOptions) -> Self {
+        let column = data::ColumnName::Name;
+        let positive: Vec<Label> = options.positive.iter().map(|it| Label::parse(it)).collect();
+        Self {
+            label: options.label.map(column),
+            positive: Some(positive).filter(|labels| !labels.is_empty()),
+            ignore: options.ignore.into_iter().map(column).collect(),
+            categorical: options.categorical.into_iter().map(column).collect(),
+            weight: options.weight.map(column),
+            time: options.time.map(column),
+            id: None,
+        }
+    }
 }
 
 /// Write seeded, synthetic LIBSVM rows of a chosen shape
@@ -71,7 +118,7 @@ impl Data {
         match self.action {
             Action::List => list(),
             Action::Fetch { names } => names.iter().try_for_each(|name| fetch(name)),
-            Action::Info { file, ratings } => info(file, ratings),
+            Action::Info(info) => info.execute(),
             Action::Generate(generate) => generate.execute(),
         }
     }
@@ -83,8 +130,9 @@ fn list() -> Result<(), Failure> {
         console::print(format_args!("{name:<16} {rows:>8} {features:>8}  {place:<8}  {about}"))
     };
     line(["name", "rows", "features", "where", "about"])?;
-    let (rows, features) = (data::CENSUS_ROWS.to_string(), data::CENSUS_FEATURES.to_string());
-    line([SYNTHETIC_CENSUS, &rows, &features, "built in", "synthetic, census-like records"])?;
+    for set in BUILT_IN {
+        line([set.name, &set.rows.to_string(), &set.features.to_string(), "built in", set.about])?;
+    }
     catalogue::entries().iter().try_for_each(|entry| {
         let features = entry.features.map_or("ratings".into(), |count| count.to_string());
         let place = if store.find(entry).is_some() { "here" } else { "online" };
@@ -93,7 +141,7 @@ fn list() -> Result<(), Failure> {
 }
 
 fn fetch(name: &str) -> Result<(), Failure> {
-    if name == SYNTHETIC_CENSUS {
+    if BUILT_IN.iter().any(|set| set.name == name) {
         console::note(format_args!("{name} is built in, so there is nothing to fetch"));
         return Ok(());
     }
@@ -106,34 +154,53 @@ fn fetch(name: &str) -> Result<(), Failure> {
     console::print(path.display())
 }
 
-fn info(file: PathBuf, mut ratings: bool) -> Result<(), Failure> {
-    let source = match file.to_str() {
-        Some("-") => Source::Stdin,
-        Some(name) if !file.is_file() && data::names().contains(&name) => {
-            ratings |= catalogue::entry(name).is_ok_and(|entry| entry.ratings);
-            Source::Named(name.into())
+impl Info {
+    fn execute(self) -> Result<(), Failure> {
+        let mut ratings = self.ratings;
+        let source = match self.file.to_str() {
+            Some("-") => Source::Stdin,
+            Some(name) if !self.file.is_file() && data::names().contains(&name) => {
+                ratings |= catalogue::entry(name).is_ok_and(|entry| entry.ratings);
+                Source::Named(name.into())
+            }
+            _ => Source::File(self.file),
+        };
+        let objective = if ratings { Objective::Factorization } else { Objective::Logistic };
+        let request = Request { columns: self.columns.into(), ..Request::new(source, objective) };
+        let load = if request.columns.positive.is_some() { data::load } else { data::survey };
+        let bar = Progress::of_bytes("downloading");
+        let loaded = load(&request, &|done, total| bar.set_bytes(done, total));
+        drop(bar);
+        let dataset = loaded.map_err(Failure::input)?;
+        for (name, fact) in facts(&dataset) {
+            console::print(format_args!("{name:<10} {fact}"))?;
         }
-        _ => Source::File(file),
-    };
-    let objective = if ratings { Objective::Factorization } else { Objective::Squared };
-    let request = Request::new(source, objective);
-    let bar = Progress::of_bytes("downloading");
-    let loaded = data::load(&request, &|done, total| bar.set_bytes(done, total));
-    drop(bar);
-    let data::Dataset { rows, description } = loaded.map_err(Failure::input)?;
+        dataset.description().doubts().iter().for_each(console::warn);
+        Ok(())
+    }
+}
 
-    let summary = Summary::of(rows.view());
-    let labels = summary.label_counts.map_or(spread(summary.labels), |counts| {
-        let each = counts.iter().map(|(label, count)| {
-            format!("{label} ({count} row{})", if *count == 1 { "" } else { "s" })
-        });
-        each.collect::<Vec<_>>().join(", ")
-    });
-    let mut facts = vec![("rows", description.rows.to_string())];
-    if ratings {
-        let users = rows.view().iter().map(|row| row.columns()[0] as usize + 1).max().unwrap_or(0);
+fn facts(dataset: &Dataset) -> Vec<(&'static str, String)> {
+    let (description, summary) = (dataset.description(), Summary::of(dataset.rows().view()));
+    let names =
+        if dataset.objective() == Objective::Logistic { &[] } else { dataset.label_names() };
+    let labels = match summary.label_counts {
+        Some(counts) => {
+            let each = counts.iter().map(|&(label, count)| {
+                let label =
+                    names.get(label as usize).map_or(label.to_string(), |it| format!("{it:?}"));
+                format!("{label} ({count} row{})", if count == 1 { "" } else { "s" })
+            });
+            each.collect::<Vec<_>>().join(", ")
+        }
+        None if names.is_empty() => spread(summary.labels),
+        None => format!("{} different words", names.len()),
+    };
+    let mut facts = description.reading();
+    facts.push(("rows", description.rows.to_string()));
+    if let Some((users, items)) = description.users.zip(description.items) {
         facts.push(("users", users.to_string()));
-        facts.push(("items", (description.features - users).to_string()));
+        facts.push(("items", items.to_string()));
         facts.push(("ratings", labels));
     } else {
         facts.push(("features", description.features.to_string()));
@@ -141,9 +208,11 @@ fn info(file: PathBuf, mut ratings: bool) -> Result<(), Failure> {
         facts.push(("per row", spread(summary.nonzeros)));
         facts.push(("row norms", spread(summary.norms)));
         facts.push(("labels", labels));
+        facts.extend(description.label_mapping.clone().map(|mapping| ("classes", mapping)));
     }
-    facts.push(("hash", description.hash));
-    facts.iter().try_for_each(|(name, fact)| console::print(format_args!("{name:<10} {fact}")))
+    facts.extend(dataset.time_span().map(|span| ("times", span)));
+    facts.push(("hash", description.hash.clone()));
+    facts
 }
 
 fn spread(spread: Spread) -> String {

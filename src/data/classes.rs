@@ -1,47 +1,59 @@
-//! Turns labels into the classes −1 and +1.
+//! Checks that a whole data set's labels make two classes, and says which became which.
 
 use std::collections::HashSet;
 
 use foldhash::fast::RandomState;
 
 use super::error::listed;
-use super::{DataFault, RowsView};
-
-/// With more distinct labels than this, they are taken for real values.
-const MAX_CLASSES: usize = 100_000;
+use super::limits::MAX_CLASSES;
+use super::{BadLabel, DataFault, Label, LabelMap, RowsView};
 
 /// Which labels are positive and which negative, each in ascending order.
-pub(super) struct Classes {
+pub(super) struct Classes<'a> {
+    /// If labels are text, each is its place among these.
+    names: &'a [String],
     positive: Vec<f64>,
     negative: Vec<f64>,
     chosen: bool,
 }
 
-impl Classes {
+impl<'a> Classes<'a> {
     /// Divides the training labels: as `chosen` says, or else the larger of two from the smaller.
-    pub fn new(training: RowsView, chosen: Option<&[f64]>) -> Result<Self, DataFault> {
+    pub fn new(
+        training: RowsView,
+        names: &'a [String],
+        chosen: Option<&[Label]>,
+    ) -> Result<Self, DataFault> {
         let labels = distinct_labels(training);
-        let real = || DataFault::RealLabels(listed(&labels));
-        let positive = match (chosen, &labels[..]) {
-            _ if labels.len() > MAX_CLASSES => return Err(real()),
-            (_, &[label]) => return Err(DataFault::OneClass(label)),
-            (Some(chosen), _) => chosen,
-            (None, [_, larger]) => std::slice::from_ref(larger),
-            (None, _) if labels.iter().any(|label| label.fract() != 0.0) => return Err(real()),
-            (None, _) => {
-                let (count, example) = (labels.len(), labels[labels.len() - 1]);
-                return Err(DataFault::ManyClasses { count, labels: listed(&labels), example });
+        let all = || words(&labels, names);
+        let is_absent =
+            |wanted: &&Label| !labels.iter().any(|&it| wanted.matches(label(it, names)));
+        if labels.len() > MAX_CLASSES {
+            return Err(DataFault::RealLabels(all()));
+        } else if labels.len() == 1 {
+            return Err(DataFault::OneClass(all()));
+        } else if let Some(absent) = chosen.into_iter().flatten().find(is_absent) {
+            return Err(DataFault::AbsentPositive { label: word(absent), labels: all() });
+        } else if chosen.is_some_and(<[Label]>::is_empty) {
+            return Err(DataFault::OneSided(all()));
+        }
+        let mut map = LabelMap::classes_of(chosen.unwrap_or_default());
+        let targets = labels.iter().map(|&it| map.target(label(it, names)));
+        let Ok(targets) = targets.collect::<Result<Vec<f64>, BadLabel>>() else {
+            if labels.iter().any(|label| label.fract() != 0.0) {
+                return Err(DataFault::RealLabels(all()));
             }
+            let example = words(&labels[labels.len() - 1..], names);
+            return Err(DataFault::ManyClasses { count: labels.len(), labels: all(), example });
         };
-        if let Some(&label) = positive.iter().find(|label| !labels.contains(label)) {
-            return Err(DataFault::AbsentPositive { label, labels: listed(&labels) });
-        }
-        let (positive, negative): (Vec<_>, Vec<_>) =
-            labels.iter().partition(|label| positive.contains(label));
+        let [positive, negative] = [1.0, -1.0].map(|class: f64| -> Vec<f64> {
+            let pairs = labels.iter().zip(&targets);
+            pairs.filter(|&(_, target)| target * map.sign() == class).map(|(&it, _)| it).collect()
+        });
         if positive.is_empty() || negative.is_empty() {
-            return Err(DataFault::OneSided(listed(&labels)));
+            return Err(DataFault::OneSided(all()));
         }
-        Ok(Self { positive, negative, chosen: chosen.is_some() })
+        Ok(Self { names, positive, negative, chosen: chosen.is_some() })
     }
 
     /// Refuses a test file that names its classes differently. Where the positive labels were
@@ -50,7 +62,10 @@ impl Classes {
         let known = [&self.negative[..], &self.positive[..]].concat();
         let mut labels = test.iter().map(|row| row.label());
         match labels.find(|label| !self.chosen && !known.contains(label)) {
-            Some(label) => Err(DataFault::TestLabel { label, labels: listed(&known) }),
+            Some(label) => Err(DataFault::TestLabel {
+                label: words(&[label], self.names),
+                labels: words(&known, self.names),
+            }),
             None => Ok(()),
         }
     }
@@ -62,10 +77,25 @@ impl Classes {
     /// The mapping in words, unless it changes nothing.
     pub fn mapping(&self) -> Option<String> {
         let unchanged = self.positive == [1.0] && self.negative == [-1.0];
-        let (positive, negative) = (listed(&self.positive), listed(&self.negative));
+        let [positive, negative] = [&self.positive, &self.negative].map(|it| words(it, self.names));
         let separator = if self.positive.len() + self.negative.len() > 2 { ';' } else { ',' };
         (!unchanged).then(|| format!("{positive} → +1{separator} {negative} → −1"))
     }
+}
+
+fn label(number: f64, names: &[String]) -> Label<&str> {
+    names.get(number as usize).map_or(Label::Number(number), |name| Label::Text(name))
+}
+
+fn word(label: &Label<impl AsRef<str>>) -> String {
+    match label {
+        Label::Number(number) => number.to_string(),
+        Label::Text(text) => format!("{:?}", text.as_ref()),
+    }
+}
+
+fn words(labels: &[f64], names: &[String]) -> String {
+    listed(&Vec::from_iter(labels.iter().take(11).map(|&number| word(&label(number, names)))))
 }
 
 /// In ascending order. It stops soon after [`MAX_CLASSES`].

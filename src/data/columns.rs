@@ -1,79 +1,60 @@
-//! Turns feature ids into columns, in memory that follows the number of distinct ids.
-//!
-//! An id gets a 32-bit key at once. Its column, which is its rank, is known only at the end.
+//! What a user says about a table's columns.
 
-use foldhash::fast::RandomState;
-use indexmap::IndexSet;
+use std::fmt;
 
-use super::DataFault;
+use serde::{Deserialize, Serialize};
 
-/// An id below this is its own key, and is looked up in a table of at most 16 MiB.
-const SMALL: u32 = 1 << 22;
-/// A large id's share of the hash table while that doubles, and of the final sort.
-const BYTES_PER_LARGE_ID: usize = 64;
+use super::Label;
 
-/// The ids seen so far.
-#[derive(Default)]
-pub(super) struct Ids {
-    /// 1 for each small id that has been seen.
-    small: Vec<u32>,
-    large: IndexSet<u64, RandomState>,
+/// A column of a table.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(untagged, expecting = "a column's name, or its number from 1")]
+pub enum ColumnName {
+    /// Its place, counted from 1.
+    Number(usize),
+    /// Its name. Case matters only where two names differ in nothing else. Digits that name no
+    /// column are taken as a place.
+    Name(String),
 }
 
-impl Ids {
-    /// Replaces `keys` with a key for each entry.
-    pub fn assign(&mut self, entries: &[(u64, f64)], keys: &mut Vec<u32>) -> Result<(), DataFault> {
-        keys.try_reserve(entries.len().saturating_sub(keys.len()))?;
-        keys.resize(entries.len(), 0);
-        for (key, &(id, _)) in keys.iter_mut().zip(entries) {
-            *key = match usize::try_from(id).ok().and_then(|id| self.small.get_mut(id)) {
-                Some(seen) => {
-                    *seen = 1;
-                    id as u32
-                }
-                None => self.key_beyond_table(id)?,
-            };
-        }
-        Ok(())
+impl From<&str> for ColumnName {
+    fn from(name: &str) -> Self {
+        Self::Name(name.into())
     }
+}
 
-    #[inline(never)]
-    fn key_beyond_table(&mut self, id: u64) -> Result<u32, DataFault> {
-        if id < u64::from(SMALL) {
-            self.small.try_reserve(id as usize + 1 - self.small.len())?;
-            self.small.resize(id as usize, 0);
-            self.small.push(1);
-            return Ok(id as u32);
+impl fmt::Display for ColumnName {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Number(number) => write!(formatter, "{number}"),
+            Self::Name(name) => write!(formatter, "{name:?}"),
         }
-        self.large.try_reserve(1)?;
-        let key = self.large.insert_full(id).0 + SMALL as usize;
-        u32::try_from(key).ok().filter(|&key| key < u32::MAX).ok_or(DataFault::TooManyNonzeros)
     }
+}
 
-    pub fn has_zero(&self) -> bool {
-        self.small.first() == Some(&1)
-    }
+/// The choice of a table's columns. Of these, LIBSVM data takes only `positive`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Columns {
+    /// The label. Without it, the last column that has no other use.
+    pub label: Option<ColumnName>,
+    /// The labels that become +1. Without it there must be two, and the later in order does.
+    pub positive: Option<Vec<Label>>,
+    /// Columns that are not used.
+    pub ignore: Vec<ColumnName>,
+    /// Columns whose values are categories, even if they are numbers or all differ.
+    pub categorical: Vec<ColumnName>,
+    /// How many times each row counts.
+    pub weight: Option<ColumnName>,
+    /// When each row came. It is no feature, and a whole data set is sorted by it.
+    pub time: Option<ColumnName>,
+    /// A field that a [`RowReader`](super::RowReader) hands back as each row's name.
+    pub id: Option<ColumnName>,
+}
 
-    pub fn bytes(&self) -> usize {
-        size_of_val(&self.small[..]) + self.large.len() * BYTES_PER_LARGE_ID
-    }
-
-    /// The map from keys to columns.
-    pub fn into_columns(self) -> impl Fn(u32) -> u32 + Sync {
-        let Self { mut small, large } = self;
-        let mut rank = 0;
-        for slot in &mut small {
-            rank += std::mem::replace(slot, rank);
-        }
-        let mut in_order: Vec<(u64, usize)> = large.into_iter().zip(0..).collect();
-        in_order.sort_unstable();
-        let mut large = vec![0; in_order.len()];
-        for (column, (_, index)) in (rank..).zip(in_order) {
-            large[index] = column;
-        }
-        move |key| match small.get(key as usize) {
-            Some(&column) => column,
-            None => large[(key - SMALL) as usize],
-        }
+impl Columns {
+    /// Every column that is named.
+    pub(super) fn mentioned(&self) -> impl Iterator<Item = &ColumnName> {
+        let single = [&self.label, &self.weight, &self.time, &self.id].into_iter().flatten();
+        single.chain(&self.ignore).chain(&self.categorical)
     }
 }

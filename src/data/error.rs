@@ -4,8 +4,9 @@ use std::collections::TryReserveError;
 use std::path::PathBuf;
 use std::{fmt, io};
 
+use super::id_map::NoRoom;
 use super::limits::{MAX_LINE_BYTES, MAX_TEXT_BYTES};
-use super::{MAX_MAGNITUDE, MAX_WEIGHT, Rows};
+use super::{InvalidRow, MAX_MAGNITUDE, MAX_WEIGHT, Rows, TableFault};
 
 /// A [`DataFault`] and its place.
 #[derive(Debug, thiserror::Error)]
@@ -56,10 +57,11 @@ pub enum DataFault {
     ShiftedIds(String),
 
     #[error(
-        "{0} looks like a row of a table (CSV), not LIBSVM. Convert it to `label id:value id:value …`; \
-         a table of user, item and rating needs model.loss = \"factorization\" (`data info --ratings`)"
+        "{0} looks like a row of a table (CSV), and the rows before it or the training rows were \
+         LIBSVM. Write it as `label id:value id:value …`; a table of user, item and rating needs \
+         the factorization loss"
     )]
-    Table(Excerpt),
+    TableRow(Excerpt),
     #[error(
         "{0} is a list of labels, and multilabel data is not supported. Keep one label a row, \
          and write decimals with a point"
@@ -74,7 +76,7 @@ pub enum DataFault {
     Label(Excerpt),
     #[error(
         "the label {0} is a word, and LIBSVM's labels are numbers. Replace each class's name by a \
-         number, such as 1 and 0"
+         number, such as 1 and 0, or use a table, whose labels may be text"
     )]
     TextLabel(Excerpt),
     #[error(
@@ -103,52 +105,46 @@ pub enum DataFault {
     #[error("feature {0} appears twice in the row. Keep one value, or add the two up")]
     RepeatedId(u64),
 
+    #[error(transparent)]
+    Table(#[from] TableFault),
+    #[error("it is LIBSVM, and the training rows were a table. Give it the same columns as those")]
+    NotLikeTraining,
+    #[error("every row has the weight 0, so none counts. Correct the weights")]
+    Weightless,
+
+    #[error("in the row at index {index}, {cause}. Correct it")]
+    Row { index: usize, cause: InvalidRow },
+    #[error("it has {rows} rows, and {other} labels or weights. Give one for each row")]
+    Lengths { rows: usize, other: usize },
     #[error(
-        "{0} is not a row of user, item and rating. Separate the three by commas, tabs, \
-         semicolons, spaces, | or ::, keep each row on one line, and start comments with #"
+        "the row at index {0} is not a rating. Give it two entries of 1: its user's, and then its \
+         item's, whose column comes after every user's"
     )]
-    NotRatings(Excerpt),
-    #[error("{0} looks like LIBSVM, not ratings. Use model.loss = \"logistic\" or \"squared\"")]
-    LibsvmAsRatings(Excerpt),
-    #[error(
-        "cannot tell the columns apart in the header {0}. Name three of them user, item and rating"
-    )]
-    Header(Excerpt),
-    #[error(
-        "the table has {expected} fields and {text} has {found}. Complete the row, keep it on \
-         one line, and quote any id that contains the separator"
-    )]
-    Fields { text: Excerpt, found: usize, expected: usize },
-    #[error("{0} lacks its user or its item. Fill it in, or remove the row")]
-    MissingId(Excerpt),
-    #[error("the rating {0} is not a finite number. Write it like 3.5, or remove the row")]
-    Rating(Excerpt),
-    #[error("{0} could be a comment or a rating. Put a space after the #, or quote the user's id")]
-    CommentOrRating(Excerpt),
+    NotARating(usize),
 
     #[error(
         "every row has the label {0}, and the logistic loss needs two classes. Add rows of another \
          class, or set model.loss = \"squared\""
     )]
-    OneClass(f64),
+    OneClass(String),
     #[error(
         "it has {count} classes ({labels}), and the logistic loss needs two. Choose those that \
          count as +1, as in data.positive = [{example}], or set model.loss = \"squared\""
     )]
-    ManyClasses { count: usize, labels: String, example: f64 },
+    ManyClasses { count: usize, labels: String, example: String },
     #[error(
         "its labels ({0}) are real values, not classes. Set model.loss = \"squared\", or list \
          those that count as +1 in data.positive"
     )]
     RealLabels(String),
     #[error("no row has the label {label} that data.positive lists. Choose among {labels}")]
-    AbsentPositive { label: f64, labels: String },
+    AbsentPositive { label: String, labels: String },
     #[error("data.positive must list some of the labels ({0}), but not all. Change the list")]
     OneSided(String),
     #[error(
         "the label {label} is not one of the training file's ({labels}). Label both files alike"
     )]
-    TestLabel { label: f64, labels: String },
+    TestLabel { label: String, labels: String },
 
     #[error(
         "the line is longer than the limit of {} MiB. Check that the file has one row a line",
@@ -205,14 +201,46 @@ impl DataFault {
     }
 }
 
+/// A fault and its line, where the file is not known.
+pub(super) struct Located {
+    line: Option<u64>,
+    fault: Box<DataFault>,
+}
+
+impl Located {
+    pub fn at(line: u64, fault: impl Into<DataFault>) -> Self {
+        Self { line: Some(line), fault: Box::new(fault.into()) }
+    }
+
+    pub fn in_file(self, file: &str) -> DataError {
+        match self.line {
+            Some(line) => self.fault.at_line(file, line),
+            None => self.fault.in_file(file),
+        }
+    }
+
+    /// An error that names its line, but not as one that a stream can skip.
+    pub fn into_final(self, file: &str) -> DataError {
+        let error = self.in_file(file);
+        let file = error.line.map_or(error.file, |line| format!("{file}, line {line}"));
+        DataError { file, line: None, ..error }
+    }
+}
+
+impl<Fault: Into<DataFault>> From<Fault> for Located {
+    fn from(fault: Fault) -> Self {
+        Self { line: None, fault: Box::new(fault.into()) }
+    }
+}
+
 impl From<TryReserveError> for DataFault {
     fn from(_: TryReserveError) -> Self {
         Self::OutOfMemory
     }
 }
 
-impl From<indexmap::TryReserveError> for DataFault {
-    fn from(_: indexmap::TryReserveError) -> Self {
+impl From<NoRoom> for DataFault {
+    fn from(_: NoRoom) -> Self {
         Self::OutOfMemory
     }
 }

@@ -1,35 +1,88 @@
 //! Rows in memory, and the ways to get them.
 //!
-//! [`load`] gives a whole data set and [`RowReader`] one row at a time. Bytes become blocks of
-//! lines in `text`, lines become rows in `libsvm` or `ratings`, and `builder` stores them.
+//! [`Rows`], [`Label`] and [`Encoding`] are always here. With the feature `experiments`, `load`
+//! gives a whole `Dataset` and `RowReader` one row at a time: bytes become blocks of lines in
+//! `text`, `format` tells `libsvm` from a `table`, those make rows of the lines, `builder` stores
+//! the rows, and `prepare` checks them.
 
-mod builder;
-pub mod catalogue;
-mod classes;
-mod columns;
-mod dataset;
-mod error;
+mod encoding;
+mod id_map;
 mod label;
-mod libsvm;
-mod limits;
-mod load;
-mod memory;
-mod ratings;
-mod reader;
-mod request;
+mod label_map;
 mod rows;
-mod summary;
-mod synthetic;
-mod text;
 
-pub use dataset::{Dataset, Description};
-pub use error::{DataError, DataFault, Excerpt};
+pub use encoding::{Encoding, Role};
+pub(crate) use id_map::IdMap;
 pub use label::Label;
-pub use libsvm::{ParsedRow, RowReader};
-pub use load::{load, names};
-pub use memory::available_memory;
-pub use request::{Request, Source};
+pub(crate) use label_map::{BadLabel, LabelMap};
 pub use rows::{InvalidRow, Row, Rows, RowsView, Selection};
+#[allow(unused_imports, reason = "only the readers need all of them")]
 pub(crate) use rows::{MAX_MAGNITUDE, MAX_WEIGHT, tidy_up};
-pub use summary::{Spread, Summary};
-pub use synthetic::{Blueprint, CENSUS_FEATURES, CENSUS_ROWS, SYNTHETIC_CENSUS};
+
+#[cfg(feature = "experiments")]
+mod builder;
+#[cfg(feature = "experiments")]
+pub mod catalogue;
+#[cfg(feature = "experiments")]
+mod classes;
+#[cfg(feature = "experiments")]
+mod columns;
+#[cfg(feature = "experiments")]
+mod dataset;
+#[cfg(feature = "experiments")]
+mod description;
+#[cfg(feature = "experiments")]
+mod error;
+#[cfg(feature = "experiments")]
+mod format;
+#[cfg(feature = "experiments")]
+mod in_memory;
+#[cfg(feature = "experiments")]
+mod libsvm;
+#[cfg(feature = "experiments")]
+mod limits;
+#[cfg(feature = "experiments")]
+mod load;
+#[cfg(feature = "experiments")]
+mod memory;
+#[cfg(feature = "experiments")]
+mod parsed_row;
+#[cfg(feature = "experiments")]
+mod prepare;
+#[cfg(feature = "experiments")]
+mod reader;
+#[cfg(feature = "experiments")]
+mod request;
+#[cfg(feature = "experiments")]
+mod row_reader;
+#[cfg(feature = "experiments")]
+mod scale;
+#[cfg(feature = "experiments")]
+mod summary;
+#[cfg(feature = "experiments")]
+mod synthetic;
+#[cfg(feature = "experiments")]
+mod table;
+#[cfg(feature = "experiments")]
+mod text;
+#[cfg(feature = "experiments")]
+mod times;
+
+#[cfg(feature = "experiments")]
+pub use self::{
+    columns::{ColumnName, Columns},
+    dataset::Dataset,
+    description::{ColumnSummary, Description, TableSummary},
+    error::{DataError, DataFault, Excerpt},
+    in_memory::Preparation,
+    load::{load, names, survey},
+    memory::available_memory,
+    parsed_row::ParsedRow,
+    request::{Request, Source},
+    row_reader::RowReader,
+    scale::Scale,
+    summary::{Spread, Summary},
+    synthetic::{BUILT_IN, Blueprint, BuiltIn, SYNTHETIC_CENSUS, SYNTHETIC_DRIFT},
+    table::TableFault,
+    times::{TickError, Ticks},
+};

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::Columns;
 use crate::Objective;
 
 /// Where rows come from.
@@ -24,10 +25,8 @@ pub struct Request {
     pub test: Option<Source>,
     /// Says what the labels are: classes, values to predict, or ratings.
     pub objective: Objective,
-    /// The labels that become +1. Without it there must be two, and the larger does.
-    pub positive: Option<Vec<f64>>,
-    /// Scales each row to length 1, before the intercept is added. Ratings are never scaled.
-    pub unit_rows: bool,
+    /// Which columns of a table are what, and which labels are positive.
+    pub columns: Columns,
     /// Appends a last column that is 1 in every row. Ratings never get one.
     pub intercept: bool,
 }
@@ -35,6 +34,6 @@ pub struct Request {
 impl Request {
     /// The rows as they are, with no test file and no intercept.
     pub fn new(source: Source, objective: Objective) -> Self {
-        Self { source, test: None, objective, positive: None, unit_rows: false, intercept: false }
+        Self { source, test: None, objective, columns: Columns::default(), intercept: false }
     }
 }

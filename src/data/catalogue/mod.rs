@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 pub use self::store::Store;
-use super::{DataError, DataFault};
+use super::{DataError, DataFault, Description};
 
 /// Is told the bytes downloaded so far, and their total if the server gives it.
 pub type OnDownload<'a> = &'a (dyn Fn(u64, Option<u64>) + Sync);
@@ -34,6 +34,8 @@ pub struct Entry {
     /// Whether it holds ratings, and not LIBSVM rows.
     #[serde(default)]
     pub ratings: bool,
+    /// For ratings, the numbers of users and of items.
+    pub users_and_items: Option<(usize, usize)>,
     /// Who made it.
     pub credit: String,
     /// On what terms it may be used.
@@ -81,4 +83,13 @@ pub fn entries() -> &'static [Entry] {
 pub fn entry(name: &str) -> Result<&'static Entry, DataError> {
     let found = entries().iter().find(|entry| entry.name == name);
     found.ok_or_else(|| DataFault::UnknownName.in_file(name))
+}
+
+/// The ratings that a file is a copy of, going by its name and its shape.
+pub(super) fn recognise(file_name: &str, found: &Description) -> Option<&'static Entry> {
+    let shape = found.users.zip(found.items)?;
+    entries().iter().find(|entry| {
+        (entry.rows, entry.users_and_items) == (found.rows, Some(shape))
+            && entry.local_names().contains(&file_name)
+    })
 }

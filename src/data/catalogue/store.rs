@@ -11,8 +11,9 @@ use atomic_write_file::AtomicWriteFile;
 use super::download::{Failure, download};
 use super::{Entry, OnDownload};
 use crate::data::reader::Reader;
+use crate::data::table::Purpose;
 use crate::data::text::Input;
-use crate::data::{DataError, DataFault};
+use crate::data::{Columns, DataError, DataFault};
 
 /// The folders that hold named data sets, and how to fill them.
 #[derive(Clone, Debug)]
@@ -102,7 +103,8 @@ impl Store {
 
 fn verify_rows(entry: &Entry, file: &mut File) -> Result<(), Failure> {
     let file = file.rewind().and_then(|()| file.try_clone()).map_err(Failure::Cache)?;
-    let read = Reader::new(entry.ratings).read(Input::file(entry.file_name(), file));
+    let purpose = if entry.ratings { Purpose::Ratings } else { Purpose::Values };
+    let read = Reader::new(purpose, &Columns::default()).read(Input::file(entry.file_name(), file));
     match read.map_err(Failure::Unreadable)?.rows {
         found if found != entry.rows => Err(Failure::Rows { found, expected: entry.rows }),
         _ => Ok(()),

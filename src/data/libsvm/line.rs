@@ -99,12 +99,24 @@ fn checked_weight(weight: f64, token: &[u8]) -> Result<f64, DataFault> {
     valid.then_some(weight).ok_or_else(|| DataFault::Weight(Excerpt::of(token)))
 }
 
-/// Whether `text` is only blank lines and comments.
-pub(super) fn has_no_rows(mut text: &[u8]) -> bool {
-    while let Some(next) = after_line_end(skip_indent(text)) {
-        text = next;
+/// Whether `text` is only blank lines, comments and rows of weight 0.
+#[inline(always)]
+pub fn has_no_rows(mut text: &[u8], start: Start) -> bool {
+    let is_weightless = |line: &[u8]| {
+        let weight = token(line).splitn(2, |&byte| byte == b':').nth(1);
+        weight.and_then(finite) == Some(0.0)
+    };
+    while !text.is_empty() {
+        let line = skip_indent(text);
+        text = match after_line_end(line) {
+            Some(next) => next,
+            None if start.weighted && !start.unlabelled && is_weightless(line) => {
+                &line[first_line(line).1..]
+            }
+            None => return false,
+        };
     }
-    text.is_empty()
+    true
 }
 
 /// The next line, if nothing but a comment is left of this one.
@@ -177,5 +189,5 @@ fn as_table(text: &[u8]) -> Option<DataFault> {
     let separated = line.iter().any(|byte| b",;\t".contains(byte))
         || line.windows(2).any(|two| two == b"::")
         || (words().count() > 2 && words().all(|word| finite(word).is_some()));
-    (separated && !words().any(is_pair)).then(|| DataFault::Table(Excerpt::of(line)))
+    (separated && !words().any(is_pair)).then(|| DataFault::TableRow(Excerpt::of(line)))
 }

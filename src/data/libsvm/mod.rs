@@ -2,10 +2,12 @@
 
 mod line;
 mod number;
-mod row_reader;
 mod start;
+mod stream;
 mod whole_file;
 
-pub(super) use number::finite;
-pub use row_reader::{ParsedRow, RowReader};
+pub(super) use line::has_no_rows;
+pub(super) use number::{finite, leading_digits};
+pub(super) use start::{Start, resembles};
+pub(super) use stream::next_row;
 pub(super) use whole_file::read;

@@ -74,7 +74,7 @@ fn short_decimal(text: &[u8; 12]) -> Option<(f64, usize)> {
 
 /// The number that the leading digits spell, and how many they are.
 #[inline(always)]
-fn leading_digits(bytes: [u8; 8]) -> (u64, usize) {
+pub fn leading_digits(bytes: [u8; 8]) -> (u64, usize) {
     const EACH: u64 = 0x0101_0101_0101_0101;
     let digits = u64::from_le_bytes(bytes) ^ (0x30 * EACH);
     // A byte above 9 has its top bit set, or gets it by this sum. Carries reach only later bytes.

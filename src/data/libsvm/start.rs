@@ -66,3 +66,28 @@ pub(super) fn tokens(line: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
     let end = memchr::memchr3(b'\n', b'\r', b'#', line).unwrap_or(line.len());
     line[..end].split(|&byte| ends_token(byte)).filter(|token| !token.is_empty())
 }
+
+/// Whether a line is a row of LIBSVM, perhaps a faulty one, and not of a table.
+pub fn resembles(line: &[u8]) -> bool {
+    let mut tokens = tokens(line);
+    let Some(first) = tokens.next() else { return false };
+    let has_colon = |token: &[u8]| token.contains(&b':');
+    let is_pair = |token| number::id(token).is_some_and(|(_, value)| finite(value).is_some());
+    let is_numeric = |mark: u8| first.split(|&byte| byte == mark).all(|it| finite(it).is_some());
+    match tokens.clone().next() {
+        None => is_numeric(b':'),
+        Some(second) if is_numeric(b':') => has_colon(second) && !is_time(second, line),
+        Some(_) => {
+            (is_numeric(b',') || !first.iter().any(|byte| b",;|".contains(byte)))
+                && tokens.clone().all(has_colon)
+                && tokens.any(is_pair)
+        }
+    }
+}
+
+/// Whether a word with a colon is rather a clock's time or an address, in a row between tabs.
+fn is_time(word: &[u8], line: &[u8]) -> bool {
+    line.contains(&b'\t')
+        && (number::id(word).is_none() || !tokens(line).skip(1).all(|it| it.contains(&b':')))
+        && !word.starts_with(b"qid:")
+}

@@ -1,14 +1,14 @@
 //! Sparse rows in memory.
 //!
 //! Every column index is below the feature count. The numeric kernels index weights without
-//! bounds checks on the strength of that, so only this file and `bulk` below it may
-//! write columns.
+//! bounds checks on the strength of that, so only this module may write columns.
 
+#[cfg(feature = "experiments")]
 mod bulk;
 mod check;
+mod grow;
 mod pages;
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 pub use check::InvalidRow;
@@ -193,12 +193,7 @@ impl Rows {
             weights.extend(self.weights.get(index));
             self.spans[index]
         };
-        Selection {
-            spans: indices.into_iter().map(span).collect(),
-            weights,
-            source: self,
-            values: Cow::Borrowed(&self.values),
-        }
+        Selection { spans: indices.into_iter().map(span).collect(), weights, source: self }
     }
 }
 
@@ -208,28 +203,12 @@ pub struct Selection<'a> {
     spans: Vec<Span>,
     weights: Vec<f64>,
     source: &'a Rows,
-    values: Cow<'a, [f64]>,
 }
 
 impl Selection<'_> {
     /// The selected rows.
     pub fn view(&self) -> RowsView<'_> {
-        let (spans, values, weights) = (&self.spans, &self.values, &self.weights);
-        RowsView { spans, values, weights, ..self.source.view() }
-    }
-
-    /// Divides each column by its largest magnitude among the first `training` rows.
-    /// A column that those rows lack stays as it is.
-    pub fn scale_by_max_abs(&mut self, training: usize) {
-        let mut largest = vec![0.0_f64; self.source.features];
-        for (column, value) in self.view().slice(0..training).iter().flat_map(Row::entries) {
-            largest[column] = largest[column].max(value.abs());
-        }
-        for (value, &column) in self.values.to_mut().iter_mut().zip(&self.source.columns) {
-            if largest[column as usize] > 0.0 {
-                *value /= largest[column as usize];
-            }
-        }
+        RowsView { spans: &self.spans, weights: &self.weights, ..self.source.view() }
     }
 }
 

@@ -3,17 +3,12 @@
 //! It is made with integer arithmetic only, so it is the same on every machine and in every
 //! release. A test pins its hash.
 
-use super::Dice;
+use super::{BATCH_ROWS, Dice};
 use crate::data::DataFault;
 use crate::data::builder::{Batch, Builder};
 
-/// Its name in `data.name`.
-pub const SYNTHETIC_CENSUS: &str = "synthetic-census";
-
-/// Its number of rows.
-pub const CENSUS_ROWS: usize = 32_000;
-/// Its number of features.
-pub const CENSUS_FEATURES: usize = 120;
+pub const ROWS: usize = 32_000;
+pub const FEATURES: usize = 120;
 
 /// How many answers each question has. Each answer is a column.
 const ANSWERS: [usize; 14] = [5, 8, 6, 16, 5, 7, 14, 6, 5, 2, 2, 3, 5, 36];
@@ -27,10 +22,8 @@ const NOISE: usize = 1400;
 /// The score that 24% of people reach.
 const THRESHOLD: usize = 10_193;
 const TICKETS: usize = 4096;
-const BATCH_ROWS: usize = 1000;
 
-/// Appends the rows, and returns their number.
-pub fn census(builder: &mut Builder) -> Result<usize, DataFault> {
+pub fn census(builder: &mut Builder) -> Result<(), DataFault> {
     let mut dice = Dice::new(2018, "census");
     let mut columns = 0;
     let questions = ANSWERS.map(|answers| {
@@ -42,7 +35,7 @@ pub fn census(builder: &mut Builder) -> Result<usize, DataFault> {
     let favourites = [(); TYPES].map(|()| [(); ANSWERS.len()].map(|()| dice.below(TICKETS)));
 
     let mut batch = Batch::default();
-    for row in 1..=CENSUS_ROWS {
+    for row in 1..=ROWS {
         let favourite = &favourites[types[dice.below(TICKETS)] as usize];
         let answers: [u32; ANSWERS.len()] = std::array::from_fn(|question| {
             let roll = dice.below(16 * TICKETS);
@@ -54,12 +47,12 @@ pub fn census(builder: &mut Builder) -> Result<usize, DataFault> {
         let score = noise + answers.iter().map(|&column| effects[column as usize]).sum::<usize>();
         batch.entries.extend(answers.map(|column| (u64::from(column) + 1, 1.0)));
         batch.end_row(if score >= THRESHOLD { 1.0 } else { -1.0 });
-        if row % BATCH_ROWS == 0 || row == CENSUS_ROWS {
+        if row % BATCH_ROWS == 0 || row == ROWS {
             builder.append(&batch)?;
             batch.clear();
         }
     }
-    Ok(CENSUS_ROWS)
+    Ok(())
 }
 
 /// A lottery over `count` numbers from `first`, in which the odds fall with the square of the rank.

@@ -2,12 +2,55 @@
 
 mod blueprint;
 mod census;
+mod drift;
 
 pub use blueprint::Blueprint;
-pub(super) use census::census;
-pub use census::{CENSUS_FEATURES, CENSUS_ROWS, SYNTHETIC_CENSUS};
 
+use super::DataFault;
+use super::builder::Builder;
 use crate::random::{Draws, Seed};
+
+/// The name of the built-in census-like data set.
+pub const SYNTHETIC_CENSUS: &str = "synthetic-census";
+/// The name of the built-in drifting data set.
+pub const SYNTHETIC_DRIFT: &str = "synthetic-drift";
+
+const BATCH_ROWS: usize = 1000;
+
+/// A data set that is generated, and is the same in every release.
+#[derive(Debug)]
+pub struct BuiltIn {
+    /// Its name in `data.name`.
+    pub name: &'static str,
+    /// What the rows are.
+    pub about: &'static str,
+    /// The number of rows.
+    pub rows: usize,
+    /// The number of features.
+    pub features: usize,
+    pub(super) drifts: bool,
+    pub(super) generate: fn(&mut Builder) -> Result<(), DataFault>,
+}
+
+/// All of them.
+pub const BUILT_IN: &[BuiltIn] = &[
+    BuiltIn {
+        name: SYNTHETIC_CENSUS,
+        about: "synthetic, census-like records",
+        rows: census::ROWS,
+        features: census::FEATURES,
+        drifts: false,
+        generate: census::census,
+    },
+    BuiltIn {
+        name: SYNTHETIC_DRIFT,
+        about: "synthetic, in time order, with four abrupt drifts",
+        rows: drift::ROWS,
+        features: drift::FEATURES,
+        drifts: true,
+        generate: drift::drift,
+    },
+];
 
 /// Draws taken one after another.
 #[derive(Clone)]

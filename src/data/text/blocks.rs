@@ -32,6 +32,12 @@ impl Block {
         &self.buffer[..self.len]
     }
 
+    /// Puts whole lines before the others.
+    pub fn prepend(&mut self, lines: &[u8]) {
+        self.buffer.splice(..0, lines.iter().copied());
+        self.len += lines.len();
+    }
+
     fn grow_to(&mut self, size: usize) -> Result<(), DataFault> {
         if let Some(more) = size.checked_sub(self.buffer.len()) {
             self.buffer.try_reserve(more)?;
@@ -102,12 +108,25 @@ impl Blocks {
         let mut block = Block::default();
         while self.ahead.len() < bytes && self.fault.is_none() {
             match self.read_block(&mut block) {
-                Ok(true) => self.ahead.extend_from_slice(block.text()),
+                Ok(true) => match self.ahead.try_reserve(block.len) {
+                    Ok(()) => self.ahead.extend_from_slice(block.text()),
+                    Err(error) => self.fault = Some(error.into()),
+                },
                 Ok(false) => break,
                 Err(fault) => self.fault = Some(fault),
             }
         }
         &self.ahead
+    }
+
+    /// Passes over lines that have been looked at.
+    pub fn skip(&mut self, bytes: usize) {
+        self.ahead.drain(..bytes.min(self.ahead.len()));
+    }
+
+    /// The failure to read, if any, that cut short the lines that have been looked at.
+    pub fn take_read_fault(&mut self) -> Option<DataFault> {
+        self.fault.take_if(|fault| !matches!(fault, DataFault::LineTooLong))
     }
 
     /// Fills `block` as soon as a line is complete, or returns false at the end of the text.

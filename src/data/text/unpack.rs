@@ -70,6 +70,10 @@ impl Input {
         Self { name: name.to_owned(), bytes: Box::new(bytes), seekable: None }
     }
 
+    pub fn is_file(&self) -> bool {
+        self.seekable.is_some()
+    }
+
     /// The text inside, in UTF-8 if it has a byte order mark.
     pub(super) fn unpack(self) -> Result<Bytes, DataFault> {
         let Self { mut bytes, mut seekable, .. } = self;

@@ -31,7 +31,7 @@ fn labels_become_classes_and_the_mapping_is_shown() {
     for (labels, task, expected, mapping) in cases {
         let dataset = read_labels(labels, task).unwrap();
         assert_eq!(Vec::from_iter(plain(&dataset).iter().map(|row| row.0)), expected, "{labels}");
-        assert_eq!(dataset.description.label_mapping.as_deref(), mapping);
+        assert_eq!(dataset.description().label_mapping.as_deref(), mapping);
     }
 }
 

@@ -46,7 +46,7 @@ fn every_spelling_gives_the_same_rows_and_hash() {
     for (kind, text) in spellings {
         let dataset = read(text, CLASSES).unwrap_or_else(|error| panic!("{kind}: {error}"));
         assert_eq!(dataset.rows, clean.rows, "{kind}");
-        assert_eq!(dataset.description.hash, clean.description.hash, "{kind}");
+        assert_eq!(dataset.description().hash, clean.description.hash, "{kind}");
     }
 }
 
@@ -115,7 +115,7 @@ fn training_and_test_files_share_their_columns() {
     let dataset = read_with_test("1 10:1 30:2\n-1 30:3\n", "1 20:4 30:5 40:6\n", CLASSES).unwrap();
     assert_eq!(plain(&dataset)[0].1, [(0, 1.0), (2, 2.0)]);
     assert_eq!(plain(&dataset)[2].1, [(1, 4.0), (2, 5.0), (3, 6.0)]);
-    let shape = dataset.description;
+    let shape = dataset.description();
     assert_eq!((shape.rows, shape.test_rows, shape.features, shape.nonzeros), (2, 1, 4, 3));
     assert_refused(read_with_test("1 1:1\n-1\n", "1 x\n", CLASSES), Some(1), &["\"x\""]);
 }
@@ -131,8 +131,8 @@ fn rows_are_scaled_before_the_intercept_is_appended() {
         (3.0, vec![(1, 1.0), (2, 1.0)]),
     ];
     assert_eq!(plain(&dataset), expected);
-    assert_eq!(dataset.rows.view().features(), 3);
-    assert_eq!(dataset.description, load(&raw).unwrap().description);
+    assert_eq!(dataset.rows().view().features(), 3);
+    assert_eq!(dataset.description(), load(&raw).unwrap().description);
 }
 
 #[test]

@@ -27,7 +27,7 @@ const RATINGS: Objective = Objective::Factorization;
 type Plain = Vec<(f64, Vec<(usize, f64)>)>;
 
 fn plain(dataset: &Dataset) -> Plain {
-    dataset.rows.view().iter().map(|row| (row.label(), row.entries().collect())).collect()
+    dataset.rows().view().iter().map(|row| (row.label(), row.entries().collect())).collect()
 }
 
 fn file(bytes: impl AsRef<[u8]>) -> NamedTempFile {
@@ -59,7 +59,7 @@ fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
 
 #[track_caller]
 fn assert_refused(result: Result<Dataset, DataError>, line: Option<u64>, mentions: &[&str]) {
-    let error = result.map(|dataset| dataset.description).expect_err("it should be refused");
+    let error = result.map(|dataset| dataset.description()).expect_err("it should be refused");
     let message = error.to_string();
     assert_eq!(error.line, line, "{message}");
     assert!(message.starts_with(&error.file), "{message}");

@@ -127,7 +127,7 @@ proptest! {
     #[test]
     fn no_bytes_cause_a_panic_or_a_column_out_of_range(bytes in nearly_data()) {
         for dataset in [CLASSES, VALUES, RATINGS].into_iter().flat_map(|task| read(&bytes, task)) {
-            for row in dataset.rows.view().iter() {
+            for row in dataset.rows().view().iter() {
                 prop_assert!(row.columns().is_sorted_by(|a, b| a < b));
                 prop_assert!(row.entries().all(|(column, value)| column < row.features() && value.is_finite()));
             }
@@ -144,7 +144,7 @@ fn many_blocks_give_the_textbook_rows_on_any_number_of_threads() {
     let hashes = [1, 2, 7].map(|threads| {
         let dataset = on_threads(threads, || read(&text, VALUES)).unwrap();
         assert!(plain(&dataset) == expected, "{threads} threads");
-        dataset.description.hash
+        dataset.description().hash
     });
     assert!(hashes.iter().all(|hash| *hash == hashes[0]));
 }

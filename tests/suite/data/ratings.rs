@@ -47,7 +47,7 @@ fn every_usual_table_gives_the_same_ratings() {
     for text in tables {
         let dataset = read(&text, RATINGS).unwrap_or_else(|error| panic!("{text}\n{error}"));
         assert_eq!(plain(&dataset), expected, "{text}");
-        assert_eq!(dataset.description.features, 4);
+        assert_eq!(dataset.description().features, 4);
     }
 }
 

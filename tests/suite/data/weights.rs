@@ -1,7 +1,7 @@
 use super::*;
 
 fn weights(dataset: &Dataset) -> Vec<f64> {
-    dataset.rows.view().iter().map(|row| row.weight()).collect()
+    dataset.rows().view().iter().map(|row| row.weight()).collect()
 }
 
 #[test]
@@ -14,7 +14,7 @@ fn a_weight_follows_the_label_or_is_a_cost() {
     ] {
         let dataset = read(text, VALUES).unwrap();
         assert_eq!((plain(&dataset), weights(&dataset)), (plain(&unweighted), vec![0.5, 1.0, 3.0]));
-        assert_ne!(dataset.description.hash, unweighted.description.hash);
+        assert_ne!(dataset.description().hash, unweighted.description.hash);
         let mut reader = data::RowReader::new("rows", text.as_bytes()).unwrap();
         for weight in [0.5, 1.0, 3.0] {
             assert_eq!(reader.next_row().unwrap().unwrap().weight, weight);

@@ -1,0 +1,72 @@
+//! How a table's columns become features.
+
+use serde::{Deserialize, Serialize};
+
+/// How a column of a table is taken.
+// Model files store a role by its place in this list, so a new one goes last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Role {
+    /// One feature, and one more that is 1 where the number is missing.
+    Number,
+    /// One 0/1 feature for each value.
+    Category,
+    /// No value so far. Its first will make it a number or a category.
+    Empty,
+    /// The label, a number.
+    Label,
+    /// The label, a class's name.
+    TextLabel,
+    /// How many times the row counts.
+    Weight,
+    /// When the row came.
+    Time,
+    /// Not used.
+    Ignored,
+    /// Who gave a rating.
+    User,
+    /// What was rated.
+    Item,
+}
+
+impl Role {
+    /// Whether the column gives features.
+    pub fn is_feature(self) -> bool {
+        matches!(self, Self::Number | Self::Category | Self::Empty | Self::User | Self::Item)
+    }
+}
+
+/// What a model must store to read more rows of its table: each column's name and role, and the
+/// mean that stands in for a missing number. Its size does not grow with the categories.
+///
+/// A numeric column's feature id is its place in the table, from 1. A category's id is a hash of
+/// its column's place and its text, with the top bit set.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Encoding {
+    pub(super) columns: Vec<Column>,
+    /// Whether the names came from the table. If not, columns are known by their places.
+    pub(super) named: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Column {
+    pub name: String,
+    pub role: Role,
+    /// The sum and the count of the numbers that a stream has given.
+    pub sum: f64,
+    pub count: u64,
+}
+
+impl Encoding {
+    /// Each column's name and role.
+    pub fn columns(&self) -> impl ExactSizeIterator<Item = (&str, Role)> {
+        self.columns.iter().map(|column| (column.name.as_str(), column.role))
+    }
+
+    /// The name of the numeric column that has this feature id.
+    pub fn name_of(&self, id: u64) -> Option<&str> {
+        let column = self.columns.get(usize::try_from(id).ok()?.checked_sub(1)?)?;
+        (column.role == Role::Number).then_some(&column.name)
+    }
+}

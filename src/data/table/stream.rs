@@ -1,0 +1,155 @@
+//! Reads a table's rows one at a time, in memory that does not grow with them.
+
+use super::encoder::{Mark, category};
+use super::open::{Parser, Table};
+use super::record::{Record, Split};
+use super::splitter::unclosed;
+use super::{Purpose, TableFault};
+use crate::data::description::doubt;
+use crate::data::parsed_row::RowBuffer;
+use crate::data::text::Cursor;
+use crate::data::{DataFault, Encoding, Role, tidy_up};
+
+pub struct Stream {
+    parser: Parser,
+    doubts: Vec<(usize, &'static str)>,
+    latest: Record,
+    /// The latest row's marks, and their ids and columns.
+    marks: Vec<Mark>,
+    marked: Vec<(u64, usize)>,
+    /// The row after it, which is cut ahead so that it is known whether one has arrived.
+    next: Record,
+    found: Option<Result<(), TableFault>>,
+    ended: bool,
+}
+
+impl Stream {
+    pub fn new(table: Table) -> Self {
+        Self {
+            parser: table.parser,
+            doubts: table.outline.doubts,
+            latest: Record::default(),
+            marks: Vec::new(),
+            marked: Vec::new(),
+            next: Record::default(),
+            found: None,
+            ended: false,
+        }
+    }
+
+    /// Puts the next row into `row`, or returns false at the end.
+    pub fn next_row(
+        &mut self,
+        cursor: &mut Cursor,
+        row: &mut RowBuffer,
+    ) -> Result<bool, DataFault> {
+        self.marked.clear();
+        let found = loop {
+            if let Some(found) = self.found.take() {
+                break found;
+            } else if self.ended {
+                return Ok(false);
+            }
+            self.ended = !cursor.refill()?;
+            self.look_ahead(cursor);
+        };
+        std::mem::swap(&mut self.latest, &mut self.next);
+        cursor.take(self.latest.bytes, self.latest.lines);
+        let encoded = found.map_err(DataFault::from).and_then(|()| self.encode(cursor, row));
+        self.look_ahead(cursor);
+        encoded.map(|()| true)
+    }
+
+    fn look_ahead(&mut self, cursor: &mut Cursor) {
+        while self.found.is_none() && !cursor.rest().is_empty() {
+            let text = cursor.rest();
+            match self.parser.split(text, &mut self.next) {
+                Ok(Split::Row)
+                    if !matches!(self.parser.encoder.weight(self.next.cells(text)), Ok(0.0)) =>
+                {
+                    self.found = Some(Ok(()));
+                }
+                Ok(Split::Row | Split::Nothing) => cursor.skip(self.next.bytes, self.next.lines),
+                Ok(Split::Unfinished) if self.ended => self.found = Some(Err(unclosed(text))),
+                Ok(Split::Unfinished) => return,
+                Err(fault) => self.found = Some(Err(fault)),
+            }
+        }
+    }
+
+    fn encode(&mut self, cursor: &Cursor, row: &mut RowBuffer) -> Result<(), DataFault> {
+        let (encoder, cells) = (&mut self.parser.encoder, self.latest.cells(cursor.row_onwards()));
+        row.weight = encoder.weight(cells)?;
+        row.set_label(encoder.label(cells)?);
+        if let Some(field) = encoder.id {
+            row.set_name(Some(cells.get(field)));
+        }
+        row.entries.clear();
+        self.marks.clear();
+        encoder.entries(cells, &mut row.entries, &mut self.marks)?;
+        self.marked.extend(self.marks.iter().map(|mark| (row.entries[mark.entry].0, mark.column)));
+
+        let (columns, learns) =
+            (&mut encoder.encoding.columns, encoder.purpose != Purpose::Predictions);
+        if learns {
+            for &(id, value) in row.entries.iter().filter(|(id, _)| id >> 63 == 0) {
+                columns[id as usize - 1].sum += value;
+            }
+        }
+        // The mean of the earlier numbers stands in for a missing one.
+        let mut marks = self.marks.iter().peekable();
+        for (place, column) in columns.iter_mut().enumerate() {
+            let is_marked = marks.next_if(|mark| mark.column == place).is_some();
+            match (column.role, is_marked) {
+                (Role::Number, false) => column.count = column.count.saturating_add(learns.into()),
+                (Role::Number, true) if column.count > 0 => {
+                    row.entries.push((place as u64 + 1, column.sum / column.count as f64));
+                }
+                _ => {}
+            }
+        }
+        if !self.marks.is_empty() {
+            tidy_up(&mut row.entries, 0).map_err(DataFault::RepeatedId)?;
+        }
+        Ok(())
+    }
+
+    pub fn is_drained(&self) -> bool {
+        self.found.is_none()
+    }
+
+    pub fn encoding(&self) -> &Encoding {
+        &self.parser.encoder.encoding
+    }
+
+    /// An encoding only gains columns, at its end, so the earlier ones keep their places.
+    pub fn restore_means(&mut self, earlier: &Encoding) {
+        for (place, column) in self.parser.encoder.encoding.columns.iter_mut().enumerate() {
+            let saved = earlier.columns.get(place).filter(|it| it.name == column.name);
+            (column.sum, column.count) = saved.map_or((0.0, 0), |it| (it.sum, it.count));
+        }
+    }
+
+    pub fn missing_values(&self) -> u64 {
+        self.parser.encoder.missing
+    }
+
+    pub fn doubts(&self) -> Vec<String> {
+        let columns = &self.encoding().columns;
+        self.doubts.iter().map(|&(column, reason)| doubt(&columns[column].name, reason)).collect()
+    }
+
+    pub fn name_of(&self, id: u64, cursor: &Cursor) -> Option<String> {
+        let encoder = &self.parser.encoder;
+        if let Some(name) = encoder.encoding.name_of(id) {
+            return Some(name.into());
+        }
+        let &(_, place) = self.marked.iter().find(|(marked, _)| *marked == id)?;
+        let column = &encoder.encoding.columns[place];
+        if column.role == Role::Number {
+            return Some(format!("{} is missing", column.name));
+        }
+        let text = self.latest.cells(cursor.row_onwards()).get(encoder.field_of(place)?);
+        Some(format!("{}={}", column.name, String::from_utf8_lossy(category(text))))
+    }
+}
