@@ -7,11 +7,12 @@ use divan::Bencher;
 use divan::counter::{BytesCount, ItemsCount};
 use ndarray::Array2;
 use strsaga::algorithm::{Method, built_in};
-use strsaga::data::{self, Blueprint, Dataset, Request, Source, Task};
+use strsaga::data::{self, Blueprint, Dataset, Request, Source};
 use strsaga::experiment::config::Config;
 use strsaga::model::{AnyModel, Evaluator, Linear, Loss, minimize, prefix_optima};
 use strsaga::random::Seed;
-use strsaga::{experiment, report};
+use strsaga::report::Illustrated;
+use strsaga::{Objective, experiment};
 
 const LOGISTIC: Linear = Linear { loss: Loss::Logistic, l2: 1e-3 };
 const MODEL: AnyModel = AnyModel::Linear(LOGISTIC);
@@ -42,8 +43,8 @@ impl Shape {
 }
 
 fn load(path: PathBuf) -> Dataset {
-    let (source, task) = (Source::File(path), Task::Classes { positive: None });
-    let request = Request { source, test: None, task, unit_rows: false, intercept: true };
+    let request =
+        Request { intercept: true, ..Request::new(Source::File(path), Objective::Logistic) };
     data::load(&request, &|_, _| ()).unwrap()
 }
 
@@ -66,7 +67,7 @@ fn steps(bencher: Bencher, (shape, kind): (Shape, &str)) {
     let method = usual.clone().with("step_size", 0.01).unwrap_or(usual);
     let run = || {
         let mut algorithm = method.start(MODEL, Seed::new(0, 0)).unwrap();
-        algorithm.advance(data.rows.view(), 3 * ROWS as u64);
+        algorithm.advance(data.rows().view(), 3 * ROWS as u64);
         algorithm.gradients()
     };
     bencher.counter(ItemsCount::new(run())).bench(run);
@@ -75,7 +76,7 @@ fn steps(bencher: Bencher, (shape, kind): (Shape, &str)) {
 #[divan::bench(args = SHAPES)]
 fn risks_of_eight_models(bencher: Bencher, shape: Shape) {
     let data = load(shape.write());
-    let rows = data.rows.view();
+    let rows = data.rows().view();
     let models = Array2::from_elem((Evaluator::BATCH, rows.features()), 0.01);
     let mut evaluator = Evaluator::new(MODEL, rows, rows.slice(0..0));
     bencher.bench_local(|| evaluator.measure(models.view(), &[ROWS; Evaluator::BATCH]));
@@ -84,14 +85,14 @@ fn risks_of_eight_models(bencher: Bencher, shape: Shape) {
 #[divan::bench(args = SHAPES)]
 fn cold_optimum(bencher: Bencher, shape: Shape) {
     let data = load(shape.write());
-    bencher.bench(|| minimize(LOGISTIC, data.rows.view(), 1e-10));
+    bencher.bench(|| minimize(LOGISTIC, data.rows().view(), 1e-10));
 }
 
 #[divan::bench(args = SHAPES, sample_count = 3)]
 fn optima_of_a_hundred_prefixes(bencher: Bencher, shape: Shape) {
     let data = load(shape.write());
     let lengths: Vec<usize> = (1..=100).map(|tick| tick * ROWS / 100).collect();
-    bencher.bench(|| prefix_optima(MODEL, data.rows.view(), &lengths, 1e-10));
+    bencher.bench(|| prefix_optima(MODEL, data.rows().view(), &lengths, 1e-10));
 }
 
 fn starter_config() -> Config {
@@ -108,5 +109,5 @@ fn whole_run_with_tuning(bencher: Bencher) {
 fn figures_and_report(bencher: Bencher) {
     let (results, folder) =
         (experiment::run(&starter_config()).unwrap(), tempfile::tempdir().unwrap());
-    bencher.bench(|| report::draw_run(&results, folder.path()).unwrap());
+    bencher.bench(|| results.draw(folder.path()).unwrap());
 }

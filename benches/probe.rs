@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use clap::{Parser, ValueEnum};
 use strsaga::algorithm::{Algorithm, Kind, Method};
-use strsaga::data::{self, Request, RowsView, Source, Task};
+use strsaga::data::{self, Request, RowsView, Source};
 use strsaga::model::{AnyModel, Factorization, Linear, Loss, minimize};
 use strsaga::random::Seed;
 
@@ -42,15 +42,14 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         return Ok(());
     };
     rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global()?;
-    let task = match piece {
-        Piece::FactorizationStep => Task::Ratings,
-        _ => Task::Classes { positive: None },
+    let objective = match piece {
+        Piece::FactorizationStep => strsaga::Objective::Factorization,
+        _ => strsaga::Objective::Logistic,
     };
-    let source = Source::File(file);
-    let request = Request { source, test: None, task, unit_rows: false, intercept: false };
+    let request = Request::new(Source::File(file), objective);
     let load = || data::load(&request, &|_, _| ());
     let data = load()?;
-    let (rows, linear) = (data.rows.view(), Linear { loss: Loss::Logistic, l2 });
+    let (rows, linear) = (data.rows().view(), Linear { loss: Loss::Logistic, l2 });
     let seconds = match piece {
         Piece::Algorithms => {
             compare_algorithms(AnyModel::Linear(linear), rows);

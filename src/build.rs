@@ -18,7 +18,8 @@ fn main() -> io::Result<()> {
 /// Neither times, line ends nor an editor's stray files count, so all checkouts agree.
 fn add(path: &Path, digest: &mut Xxh3) -> io::Result<()> {
     if path.is_dir() {
-        let mut paths = fs::read_dir(path)?.map(|it| Ok(it?.path())).collect::<io::Result<Vec<_>>>()?;
+        let mut paths =
+            fs::read_dir(path)?.map(|it| Ok(it?.path())).collect::<io::Result<Vec<_>>>()?;
         paths.sort();
         return paths.iter().try_for_each(|path| add(path, digest));
     }

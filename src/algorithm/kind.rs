@@ -37,6 +37,9 @@ pub enum Ability {
     /// It can learn from a live stream: it keeps a window, and has [`Algorithm::predict`],
     /// [`Algorithm::save`] and [`Algorithm::restore`].
     Train,
+    /// It learns from each row once and needs none again, so training keeps no rows: see
+    /// [`Algorithm::learn_once`].
+    LearnOnce,
 }
 
 /// An algorithm's name, title, settings and abilities. Kinds are equal if their names are.

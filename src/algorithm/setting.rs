@@ -38,7 +38,7 @@ pub struct Setting {
     /// Whether the default is `"auto"`.
     pub(crate) tuned: bool,
     /// What tuning tries, if not the round numbers of the range.
-    pub(super) candidates: &'static [f64],
+    pub(crate) candidates: &'static [f64],
 }
 
 impl Setting {

@@ -38,6 +38,17 @@ pub trait Algorithm: Send + Sync {
         panic!("an algorithm that trains implements `predict`");
     }
 
+    /// For one that learns once: takes each of `rows` in turn and keeps none. Appends to `margins`
+    /// the xᵀw that it had for each just before.
+    fn learn_once(&mut self, rows: RowsView, margins: &mut Vec<f64>) {
+        for index in 0..rows.len() {
+            let row = rows.slice(index..index + 1);
+            margins.push(self.predict(row.row(0)));
+            self.advance(row, 1);
+            self.retire(row);
+        }
+    }
+
     /// For training: writes down all that has changed since its start.
     fn save(&self, _state: &mut State) {
         panic!("an algorithm that trains implements `save`");

@@ -15,7 +15,8 @@ pub fn enforce<'a>(verdicts: impl Iterator<Item = (String, &'a Verdict)>) -> Res
         verdicts.iter().map(|(at, verdict)| format!("\n  {at}{}", verdict.message)).collect()
     };
     if !passed.is_empty() {
-        let list = if passed.len() <= LISTED { format!(":{}", lines(&passed)) } else { String::new() };
+        let list =
+            if passed.len() <= LISTED { format!(":{}", lines(&passed)) } else { String::new() };
         console::note(format_args!("{} of {total} checks passed{list}", passed.len()));
     }
     if failed.is_empty() {

@@ -48,7 +48,8 @@ impl Progress {
 
     /// For work whose finished share is known: see [`Self::set_share`].
     pub fn of_work(label: impl Into<String>) -> Self {
-        let progress = Self::new(label, "{msg} {wide_bar} {percent:>3}% {elapsed}", Some(Self::STEPS));
+        let progress =
+            Self::new(label, "{msg} {wide_bar} {percent:>3}% {elapsed}", Some(Self::STEPS));
         // One tick may take hours, and the bar must show meanwhile.
         if !progress.0.is_hidden() {
             progress.0.enable_steady_tick(Duration::from_millis(250));

@@ -22,12 +22,15 @@ impl Plot {
     pub fn execute(self) -> Result<(), Failure> {
         let redrawn = report::redraw(&self.folder, self.repeat).map_err(failure)?;
         if let Some(report) = redrawn.report {
-            let counts = redrawn.counts.into_iter().map(|(count, noun)| report::counted(count, noun));
+            let counts =
+                redrawn.counts.into_iter().map(|(count, noun)| report::counted(count, noun));
             let counts = counts.collect::<Vec<_>>().join(" and ");
             console::print(format_args!("Drew {counts}; see {}", report.display()))?;
         }
         let located = |(folder, error): (PathBuf, _)| match error {
-            ReportError::NoSuchRepeat { .. } => Failure::Input(format!("{}: {error}", folder.display())),
+            ReportError::NoSuchRepeat { .. } => {
+                Failure::Input(format!("{}: {error}", folder.display()))
+            }
             _ => failure(error),
         };
         // The last failure sets the exit status.

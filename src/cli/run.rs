@@ -38,11 +38,11 @@ impl Run {
         let (started, bar) = (Instant::now(), Progress::of_bytes("Downloading"));
         let data = data::load(config.request(), &move |done, total| bar.set_bytes(done, total));
         let (data, loading) = (data.map_err(Failure::input)?, started.elapsed().as_secs_f64());
-        console::note(describe(&data.description));
+        describe(data.description());
         let job = Job::new(&config, &data).map_err(Failure::input)?;
         let feasible = job.check_limits(data::available_memory()).map_err(Failure::input);
         if options.dry_run {
-            return self.print_plan(&config, &job).and(feasible);
+            return self.print_plan(&job).and(feasible);
         }
         feasible?;
 
@@ -52,28 +52,28 @@ impl Run {
         self.deliver(&config, &results.with_loading_time(loading), &out)
     }
 
-    fn print_plan(&self, config: &Config, job: &Job) -> Result<(), Failure> {
+    fn print_plan(&self, job: &Job) -> Result<(), Failure> {
         let (setting, cost) = (job.setting(), job.cost());
         if self.options.json {
             return console::print_json(&json!({
-                "config": config.resolved(),
+                "config": job.config(),
                 "setting": setting,
                 "gradients": cost.gradients,
                 "memory_bytes": cost.bytes,
-"core_seconds": cost.time.as_secs_f64(),
+            "core_seconds": cost.time.as_secs_f64(),
             }));
         }
         console::print(format_args!(
             "{}\n# {} training rows, {} test rows, λ = {}, ρ = {}\n\
              # About {} gradient computations, {} of memory beside the data, and {} of one core",
-            config.resolved(),
+            toml::to_string(job.config()).map_err(Failure::run)?,
             setting.training_rows,
             setting.test_rows,
             setting.rate,
             setting.budget,
             HumanCount(cost.gradients),
             HumanBytes(cost.bytes),
-HumanDuration(cost.time),
+            HumanDuration(cost.time),
         ))
     }
 
@@ -99,8 +99,21 @@ HumanDuration(cost.time),
     }
 }
 
-fn describe(data: &Description) -> String {
-    let [rows, features] = [data.rows, data.features].map(|count| HumanCount(count as u64));
+fn describe(data: &Description) {
+    let count = |count: usize| HumanCount(count as u64);
+    let shape = match data.users.zip(data.items) {
+        Some((users, items)) => format!("ratings, {} users, {} items", count(users), count(items)),
+        None => format!("rows, {} features", count(data.features)),
+    };
     let labels = data.label_mapping.as_ref().map(|mapping| format!("; labels {mapping}"));
-    format!("Data: {}, {rows} rows, {features} features{}", data.name, labels.unwrap_or_default())
+    console::note(format_args!(
+        "Data: {}, {} {shape}{}",
+        data.name,
+        count(data.rows),
+        labels.unwrap_or_default()
+    ));
+    data.reading()
+        .iter()
+        .for_each(|(heading, line)| console::note(format_args!("  {heading:<10} {line}")));
+    data.doubts().iter().for_each(console::warn);
 }

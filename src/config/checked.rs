@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use super::keys::{Keys, MAX_COUNT, Scale};
+use super::keys::{Keys, MAX_COUNT};
 use super::origin::Origin;
 use super::plan::{Entrant, Plan, Problem};
 use super::schema::Fault;
 use super::{ConfigError, Slurm};
+use crate::Objective;
 use crate::arrival::{Arrivals, Process};
-use crate::data::{Description, Request};
+use crate::data::{Dataset, Request, Scale, Ticks};
 use crate::number::short_number;
 use crate::results::{Check, Order};
 
@@ -24,14 +25,20 @@ pub struct Config {
     pub(super) keys: Keys,
     pub(super) request: Request,
     pub(super) repeats: usize,
-    pub(super) shuffle: bool,
     pub(super) trace_file: Option<PathBuf>,
     pub(super) rank: usize,
     pub(super) l2: f64,
     pub(super) tolerance: f64,
-    pub(super) process: Process,
+    pub(super) schedule: Schedule,
     pub(super) allowance: Allowance,
     pub(super) entrants: Vec<Entrant>,
+}
+
+/// The arrivals, before the data is known.
+#[derive(Clone, Debug)]
+pub(super) enum Schedule {
+    Process(Process),
+    Timestamps { ticks: Ticks, key: &'static str, origin: Origin },
 }
 
 /// The budget, before λ is known.
@@ -57,7 +64,8 @@ impl Config {
         &self.keys.slurm
     }
 
-    /// Every key that bears on the results, defaults included. It is a valid config itself.
+    /// Every key that bears on the results, defaults included but for those that depend on
+    /// the data. It is a valid config itself.
     pub fn resolved(&self) -> toml::Table {
         let mut keys = self.keys.clone();
         for path in [&mut keys.data.path, &mut keys.data.test_path].into_iter().flatten() {
@@ -72,20 +80,36 @@ impl Config {
         [&data.path, &data.test_path, &self.trace_file].into_iter().flatten().cloned().collect()
     }
 
-    /// The experiment on this data.
-    pub(crate) fn plan(&self, data: &Description) -> Result<Plan, ConfigError> {
-        let (training_rows, mut notes) = (data.rows - self.held_out(data.rows), Vec::new());
-        let arrivals = self.arrivals(training_rows, &mut notes);
+    /// With the defaults that depend on the data: its order and its scaling.
+    pub(crate) fn settled(&self, data: &Dataset) -> Self {
+        let mut config = self.clone();
+        config.keys.data.shuffle.get_or_insert(!data.description().in_time_order);
+        if self.keys.model.loss != Objective::Factorization {
+            config.keys.data.scale.get_or_insert(data.default_scale());
+        }
+        config
+    }
+
+    /// The experiment of a [`settled`](Self::settled) config.
+    pub(crate) fn plan(&self, data: &Dataset) -> Result<Plan, ConfigError> {
+        let rows = data.description().rows;
+        let (training_rows, mut notes) = (rows - self.held_out(rows), Vec::new());
+        let arrivals = self.arrivals(data, training_rows, &mut notes)?;
         let budget = self.allowance.at_rate(arrivals.rate, &mut notes)?;
-        let order = if self.shuffle { Order::Shuffled } else { Order::File };
+        let order = match self.keys.data.shuffle {
+            Some(true) => Order::Shuffled,
+            _ if data.description().in_time_order => Order::Time,
+            _ => Order::File,
+        };
         let expected = (arrivals.rate * arrivals.ticks as f64).round() as usize;
         let problem = Problem {
             seed: self.keys.seed,
             split_seed: self.keys.split_seed,
             order,
             training_rows,
-            unscored_rows: (order != Order::Shuffled).then(|| (expected.min(training_rows) / 2).max(1)),
-            scale_by_max_abs: self.keys.data.scale == Some(Scale::MaxAbs),
+            unscored_rows: (order != Order::Shuffled)
+                .then(|| (expected.min(training_rows) / 2).max(1)),
+            scale: self.keys.data.scale.unwrap_or(Scale::None),
             arrivals,
             objective: self.keys.model.loss,
             rank: self.rank,
@@ -96,11 +120,26 @@ impl Config {
         Ok(Plan { problem, repeats, budget, timed, entrants: self.entrants.clone(), notes })
     }
 
-    fn arrivals(&self, rows: usize, notes: &mut Vec<String>) -> Arrivals {
-        let Process::Trace(counts) = &self.process else {
-            let ticks = self.keys.arrivals.ticks.expect("only a trace goes without");
-            let rate = self.keys.arrivals.rate.unwrap_or(rows as f64 / ticks as f64);
-            return Arrivals { process: self.process.clone(), rate, ticks };
+    fn arrivals(
+        &self,
+        data: &Dataset,
+        rows: usize,
+        notes: &mut Vec<String>,
+    ) -> Result<Arrivals, ConfigError> {
+        let counts = match &self.schedule {
+            Schedule::Process(Process::Trace(counts)) => counts,
+            Schedule::Process(process) => {
+                let ticks = self.keys.arrivals.ticks.expect("only recorded arrivals go without");
+                let rate = self.keys.arrivals.rate.unwrap_or(rows as f64 / ticks as f64);
+                return Ok(Arrivals { process: process.clone(), rate, ticks });
+            }
+            Schedule::Timestamps { ticks, key, origin } => {
+                let refuse =
+                    |error| origin.blame(Fault((*key).into(), format!("does not fit: {error}")));
+                let counts = data.tick_counts(rows, *ticks).map_err(refuse)?;
+                let counts: Vec<u64> = counts.into_iter().map(|count| count as u64).collect();
+                return Ok(Arrivals::from_trace(&counts, rows));
+            }
         };
         let arrivals = Arrivals::from_trace(counts, rows);
         if arrivals.ticks < counts.len() {
@@ -110,7 +149,7 @@ impl Config {
                 counts.len()
             ));
         }
-        arrivals
+        Ok(arrivals)
     }
 
     /// Rounds down. The nudge makes 0.29 of 100 rows 29, though the product is 28.999….

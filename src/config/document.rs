@@ -9,7 +9,7 @@ use toml::{Table, Value};
 use super::ConfigError;
 use super::key::Key;
 use super::kinds::Kinds;
-use super::origin::Origin;
+use super::origin::{Layer, Origin};
 use super::schema::{self, Fault};
 use super::text;
 
@@ -30,6 +30,18 @@ pub(super) struct Axis {
     pub key: Key,
     pub values: Vec<Value>,
     pub origin: Origin,
+    /// For `[[sweep.case]]`, whose values are names: what each case sets.
+    pub cases: Vec<Vec<Assignment>>,
+}
+
+/// A key that a case sets, with its value and its place.
+pub(super) type Assignment = (Key, Value, Origin);
+
+impl Axis {
+    /// The keys that it gives values to.
+    pub fn keys(&self) -> impl Iterator<Item = &Key> {
+        self.cases.iter().flatten().map(|(key, ..)| key).chain([&self.key])
+    }
 }
 
 impl Document {
@@ -75,6 +87,41 @@ impl Document {
     pub(super) fn error(&self, key: impl Into<Key>, reason: impl Into<String>) -> ConfigError {
         let key = key.into();
         self.origin(&key).blame(Fault(key, reason.into()))
+    }
+
+    pub(super) fn assign(&mut self, key: &Key, value: &Value, origin: &Origin) {
+        if key.0.get(1).is_some_and(|label| label == "*") {
+            let algorithms = self.table["algorithms"].as_table().into_iter().flatten();
+            for label in algorithms.map(|(label, _)| label.clone()).collect::<Vec<_>>() {
+                let mut key = key.clone();
+                key.0[1] = label;
+                if key.0[1] != "*" {
+                    self.assign(&key, value, origin);
+                }
+            }
+            return;
+        }
+        let replaced = key.alternative().filter(|other| self.origin(other).layer < origin.layer);
+        let (name, tables) = key.0.split_last().expect("the root is never assigned");
+        let mut table = &mut self.table;
+        for (depth, name) in tables.iter().enumerate() {
+            let inner = table.entry(name).or_insert_with(|| {
+                let created = Origin { layer: Layer::File, ..origin.clone() };
+                self.origins.insert(Key(tables[..=depth].to_vec()), created);
+                Table::new().into()
+            });
+            table = inner.as_table_mut().expect("the schema makes it a table");
+        }
+        if let Some(other) = replaced {
+            table.remove(&other.0[1]);
+        }
+        table.insert(name.clone(), value.clone());
+        self.replace_origin(key, origin.clone());
+    }
+
+    pub(super) fn replace_origin(&mut self, key: &Key, origin: Origin) {
+        self.origins.retain(|inner, _| !inner.0.starts_with(&key.0));
+        self.origins.insert(key.clone(), origin);
     }
 
     /// The file that the value of `key` names.

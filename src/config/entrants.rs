@@ -6,11 +6,11 @@ use toml::Value;
 use super::key::Key;
 use super::keys::Algorithm;
 use super::kinds::{AUTO, default_of};
+use super::plan::Entrant;
 use super::switch::Switch;
 use super::text::one_of;
 use super::{ConfigError, Document};
-use crate::algorithm::{Ability, Choice, Kind, Method, MethodError};
-use super::plan::Entrant;
+use crate::algorithm::{Ability, Choice, Kind, Method, MethodError, STEP_SIZE, Setting};
 
 /// Fills in the table's defaults.
 pub(super) fn entrant(
@@ -35,8 +35,12 @@ pub(super) fn entrant(
 
     let (mut method, mut tuned) = (Method::from(kind.clone()), Vec::new());
     let mut given = std::mem::take(&mut keys.settings);
+    // A step size suits the other settings that it was chosen with, so those are then left alone.
+    let by_hand = given.get(STEP_SIZE).is_some_and(|step| !step.is_str());
     for setting in kind.settings() {
-        let mut value = given.shift_remove(setting.name).unwrap_or_else(|| default_of(setting));
+        let default =
+            || default_of(&Setting { tuned: setting.tuned && !by_hand, ..setting.clone() });
+        let mut value = given.shift_remove(setting.name).unwrap_or_else(default);
         if value.as_str() == Some(AUTO) {
             tuned.push(setting.clone());
         } else {
@@ -58,16 +62,21 @@ pub(super) fn entrant(
     let windowed = document.kinds.list.iter().filter(|kind| kind.can(Ability::KeepWindow));
     let windowed = windowed.map(Kind::name).collect::<Vec<_>>().join(" or ");
     let switch = |key| Switch { document, key };
-    switch(table.child("kind")).limit(table.child("window"), &mut keys.window, kind.can(Ability::KeepWindow), &windowed)?;
+    switch(table.child("kind")).limit(
+        table.child("window"),
+        &mut keys.window,
+        kind.can(Ability::KeepWindow),
+        &windowed,
+    )?;
     switch("budget.unit".into()).limit(table.child("cost"), &mut keys.cost, timed, "time")?;
     let (title, window, cost) = (keys.title.clone(), keys.window, keys.cost);
     Ok(Entrant { label: label.into(), title, method, tuned, window, cost })
 }
 
-const SAFE_TEXT: &str = "1 to 60 printable characters that does not start with =+-@*";
+pub(super) const SAFE_TEXT: &str = "1 to 60 printable characters that does not start with =+-@*";
 
 /// Spreadsheets run a cell that starts with a sign as a formula.
-fn is_safe_in_tables(text: &str) -> bool {
+pub(super) fn is_safe_in_tables(text: &str) -> bool {
     !(text.trim().is_empty()
         || text.trim_start().starts_with(['=', '+', '-', '@', '*'])
         || text.contains(char::is_control)

@@ -7,10 +7,11 @@ use std::fmt;
 pub(super) struct Key(pub Vec<String>);
 
 /// Keys that say the same thing in two ways, so that only one of each pair can be given.
-pub(super) const ALTERNATIVES: [[&str; 2]; 4] = [
+pub(super) const ALTERNATIVES: [[&str; 2]; 5] = [
     ["data.path", "data.name"],
     ["data.test_fraction", "data.test_path"],
     ["budget.rho", "budget.ratio"],
+    ["arrivals.ticks", "arrivals.tick"],
     ["arrivals.path", "arrivals.counts"],
 ];
 

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Objective;
 use crate::arrival::Arrivals;
+use crate::data::{ColumnName, Label, Scale};
 use crate::results::Check;
 
 pub(super) const MAX_TICKS: usize = 1_000_000;
@@ -46,6 +47,7 @@ pub(super) struct Keys {
     #[schemars(with = "BTreeMap<String, Algorithm>")]
     pub algorithms: IndexMap<String, Algorithm>,
     /// Lists of values for other keys, such as "budget.ratio" = [1, 5]. Read by `strsaga sweep`.
+    /// Each [[sweep.case]] sets several keys together, such as a data set and its loss.
     #[serde(default, skip_serializing, rename = "sweep")]
     _sweep: BTreeMap<String, serde_json::Value>,
     /// Bounds on scores. If one fails, the exit status is 1.
@@ -59,7 +61,7 @@ pub(super) struct Keys {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Data {
-    /// A LIBSVM or ratings file, relative to the config; "-" is standard input.
+    /// A LIBSVM file, a table or a ratings file, relative to the config; "-" is standard input.
     pub path: Option<PathBuf>,
     /// In place of `path`: a name from `strsaga data list`.
     pub name: Option<String>,
@@ -68,24 +70,23 @@ pub(super) struct Data {
     pub test_fraction: Option<f64>,
     /// In place of `test_fraction`: a file of test rows.
     pub test_path: Option<PathBuf>,
-    /// Whether each repeat shuffles the rows. The default is true.
+    /// Whether each repeat shuffles the rows. The default is true, unless they are in time order.
     pub shuffle: Option<bool>,
-    /// For linear models. The default is "none".
+    /// For linear models. The default is "standard" for a table, and otherwise "none".
     pub scale: Option<Scale>,
     /// For the logistic loss: the labels that become +1. The default is the larger of two.
     #[schemars(length(min = 1))]
-    pub positive: Option<Vec<f64>>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub(super) enum Scale {
-    /// The values as they are.
-    None,
-    /// Each feature over its largest magnitude in the training rows.
-    MaxAbs,
-    /// Each row scaled to length 1.
-    UnitRows,
+    pub positive: Option<Vec<Label>>,
+    /// A table's column of labels, by name or by number from 1. The default is the last.
+    pub label: Option<ColumnName>,
+    /// Columns of a table that are not used.
+    pub ignore: Option<Vec<ColumnName>>,
+    /// Columns whose numbers are categories. A column of text is so by itself.
+    pub categorical: Option<Vec<ColumnName>>,
+    /// The column that says how many times each row counts.
+    pub weight: Option<ColumnName>,
+    /// The column of times. It is no feature; it sorts the rows and turns shuffling off.
+    pub time: Option<ColumnName>,
 }
 
 /// What is fitted.
@@ -127,6 +128,16 @@ pub(super) struct Stream {
     /// For a trace, in place of `path`: the counts themselves.
     #[schemars(length(min = 1, max = MAX_TICKS), inner(range(max = MAX_COUNT)))]
     pub counts: Option<Vec<u64>>,
+    /// For timestamps, in place of `ticks`: a tick's length, such as "1d" or "6h", or a number in
+    /// the time column's own unit.
+    pub tick: Option<TickLength>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub(super) enum TickLength {
+    Number(f64),
+    Text(String),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -145,6 +156,8 @@ pub(super) enum ArrivalKind {
     Geometric,
     /// Recorded counts.
     Trace,
+    /// The data's own bursts, from its `data.time`.
+    Timestamps,
 }
 
 /// How much each algorithm may compute.

@@ -8,6 +8,7 @@ mod checked;
 mod document;
 mod entrants;
 mod error;
+mod grid;
 mod key;
 mod keys;
 mod kinds;
@@ -21,9 +22,9 @@ mod switch;
 mod text;
 mod trace;
 
+pub use crate::results::Check;
 pub use checked::Config;
 pub use document::Document;
 pub use error::ConfigError;
 pub use keys::Slurm;
-pub use crate::results::Check;
 pub use kinds::json_schema;

@@ -1,16 +1,14 @@
-//! Changing a document: by `--set`, and to one cell of its `[sweep]`.
+//! Changing a document: by `--set`.
 
 use serde_json::Value as Schema;
-use toml::{Table, Value};
+use toml::Value;
 
-use super::document::Axis;
+use super::grid::swept_key;
 use super::key::Key;
 use super::origin::{Layer, Origin};
-use super::schema::{self, Fault};
+use super::schema::{self};
 use super::text::excerpt;
 use super::{ConfigError, Document};
-
-const MAX_CELLS: usize = 100_000;
 
 impl Document {
     /// Applies one `KEY=VALUE`. Text needs no quotes, and a list no brackets.
@@ -43,114 +41,6 @@ impl Document {
         self.remove_axes(&key);
         self.assign(&key, &value, &origin);
         Ok(())
-    }
-
-    /// The swept keys, each with its values. There are none without a `[sweep]`.
-    pub fn grid(&self) -> impl Iterator<Item = (String, &[Value])> {
-        self.axes.iter().map(|axis| (axis.key.to_string(), axis.values.as_slice()))
-    }
-
-    /// The document of one cell, given the position of its value in each list of the grid.
-    pub(crate) fn cell(&self, positions: &[usize]) -> Self {
-        let mut cell = self.without_axes();
-        for (axis, &position) in self.axes.iter().zip(positions) {
-            cell.assign(&axis.key, &axis.values[position], &axis.origin);
-        }
-        cell
-    }
-
-    /// Takes the lists at or below `written`, which is `sweep` or a key inside it.
-    pub(super) fn add_axes(&mut self, written: &Key, grid: Value) -> Result<(), ConfigError> {
-        let mut values = match grid {
-            Value::Table(table) => {
-                let add = |(name, grid)| self.add_axes(&written.child(name), grid);
-                return table.into_iter().try_for_each(add);
-            }
-            _ if written.0.len() == 1 => return Err(self.error("sweep", "must be a [table]")),
-            Value::Array(values) if !values.is_empty() => values,
-            _ => return Err(self.error(written.clone(), "must be a list, such as [1, 2, 5]")),
-        };
-        let key = swept_key(written);
-        let origin = Origin { layer: Layer::Cell, ..self.origin(written).clone() };
-        let refuse = |reason: String| Err(origin.blame(Fault(key.clone(), reason)));
-        if ["sweep", "check", "slurm"].contains(&key.0[0].as_str()) {
-            return refuse("cannot be swept, since it changes no result".into());
-        }
-        let clashes =
-            |axis: &Axis| !axis.origin.in_file && key.alternative().as_ref() == Some(&axis.key);
-        if !origin.in_file && !self.axes.iter().any(clashes) {
-            self.remove_axes(&key);
-        }
-        let overlaps = |other: &Key| {
-            key.covers(other) || other.covers(&key) || key.alternative().as_ref() == Some(other)
-        };
-        if let Some(other) = self.axes.iter().find(|axis| overlaps(&axis.key)) {
-            return refuse(format!("cannot be swept together with {}", other.key));
-        }
-        let cells = self.axes.iter().map(|axis| axis.values.len()).product::<usize>();
-        if cells.saturating_mul(values.len()) > MAX_CELLS {
-            return refuse(format!("takes the sweep past the limit of {MAX_CELLS} cells"));
-        }
-        let schema = schema::of(&self.kinds.schema, &key).map_err(|fault| origin.blame(fault))?;
-        let mut seen = std::collections::HashSet::new();
-        for value in &mut values {
-            schema::check(value, schema, &key).map_err(|fault| origin.blame(fault))?;
-            let as_float = value.as_integer().filter(|_| !schema::is_whole(schema));
-            let canonical = as_float.map_or(value.clone(), |whole| (whole as f64).into());
-            if !seen.insert(canonical.to_string()) {
-                return refuse(format!("lists {} twice", excerpt(&value.to_string())));
-            }
-        }
-        self.axes.push(Axis { key, values, origin });
-        Ok(())
-    }
-
-    fn remove_axes(&mut self, key: &Key) {
-        let alternative = key.alternative();
-        self.axes.retain(|axis| !key.covers(&axis.key) && alternative.as_ref() != Some(&axis.key));
-    }
-
-    fn assign(&mut self, key: &Key, value: &Value, origin: &Origin) {
-        if key.0.get(1).is_some_and(|label| label == "*") {
-            let algorithms = self.table["algorithms"].as_table().into_iter().flatten();
-            for label in algorithms.map(|(label, _)| label.clone()).collect::<Vec<_>>() {
-                let mut key = key.clone();
-                key.0[1] = label;
-                if key.0[1] != "*" {
-                    self.assign(&key, value, origin);
-                }
-            }
-            return;
-        }
-        let replaced = key.alternative().filter(|other| self.origin(other).layer < origin.layer);
-        let (name, tables) = key.0.split_last().expect("the root is never assigned");
-        let mut table = &mut self.table;
-        for (depth, name) in tables.iter().enumerate() {
-            let inner = table.entry(name).or_insert_with(|| {
-                let created = Origin { layer: Layer::File, ..origin.clone() };
-                self.origins.insert(Key(tables[..=depth].to_vec()), created);
-                Table::new().into()
-            });
-            table = inner.as_table_mut().expect("the schema makes it a table");
-        }
-        if let Some(other) = replaced {
-            table.remove(&other.0[1]);
-        }
-        table.insert(name.clone(), value.clone());
-        self.replace_origin(key, origin.clone());
-    }
-
-    fn replace_origin(&mut self, key: &Key, origin: Origin) {
-        self.origins.retain(|inner, _| !inner.0.starts_with(&key.0));
-        self.origins.insert(key.clone(), origin);
-    }
-}
-
-/// The key that `sweep."budget.ratio"` or `sweep.budget.ratio` sweeps.
-fn swept_key(written: &Key) -> Key {
-    match &written.0[1..] {
-        [dotted] => dotted.as_str().into(),
-        names => Key(names.to_vec()),
     }
 }
 

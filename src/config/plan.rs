@@ -3,6 +3,7 @@
 use crate::Objective;
 use crate::algorithm::{Method, Setting};
 use crate::arrival::Arrivals;
+use crate::data::Scale;
 use crate::model::{AnyModel, Factorization, Linear, Loss};
 use crate::random::Seed;
 use crate::results::Order;
@@ -34,7 +35,7 @@ pub(crate) struct Problem {
     pub training_rows: usize,
     /// In a fixed order, the first rows: all that tuning and scaling may see.
     pub unscored_rows: Option<usize>,
-    pub scale_by_max_abs: bool,
+    pub scale: Scale,
     pub arrivals: Arrivals,
     pub objective: Objective,
     /// The weights of each feature, which is 1 for a linear model.

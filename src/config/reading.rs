@@ -86,9 +86,13 @@ fn refuse_if_too_large(text: &str, file: &Path) -> Result<(), ConfigError> {
     const BYTES_PER_VALUE: u64 = 400;
     let values = text.bytes().filter(|byte| b",=[.".contains(byte)).count();
     let reason = if values > 2 * MAX_TICKS {
-        format!("it has more than the limit of {} values; a trace has at most {MAX_TICKS} ticks", 2 * MAX_TICKS)
+        format!(
+            "it has more than the limit of {} values; a trace has at most {MAX_TICKS} ticks",
+            2 * MAX_TICKS
+        )
     } else if values > 10_000 && values as u64 * BYTES_PER_VALUE > available_memory() {
-        "it does not fit in the memory available; put a long trace in a file, as arrivals.path".into()
+        "it does not fit in the memory available; put a long trace in a file, as arrivals.path"
+            .into()
     } else {
         return Ok(());
     };

@@ -3,17 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use super::checked::{Allowance, Config};
+use super::checked::{Allowance, Config, Schedule};
 use super::entrants::entrant;
 use super::key::{ALTERNATIVES, Key};
-use super::keys::{ArrivalKind, Data, Keys, Model, Scale, Stream, Unit};
+use super::keys::{ArrivalKind, Data, Keys, Model, Stream, TickLength, Unit};
+use super::plan::{Entrant, usual_tolerance};
 use super::switch::Switch;
 use super::text::{self, one_of};
 use super::{ConfigError, Document, trace};
-use crate::arrival::Process;
-use crate::data::{self, Request, Source};
-use super::plan::{Entrant, usual_tolerance};
 use crate::Objective;
+use crate::arrival::Process;
+use crate::data::{self, Columns, Request, Source, Ticks};
 use crate::results::Check;
 
 const MAX_ALGORITHMS: usize = 100;
@@ -66,13 +66,13 @@ fn resolve(mut keys: Keys, document: &Document) -> Result<Config> {
         .map(|(label, algorithm)| entrant(label, algorithm, [factorizes, timed], document))
         .collect::<Result<Vec<_>>>()?;
     check_checks(&keys.check, &entrants, document)?;
-    let trace_file = keys.arrivals.path.as_ref().map(|it| document.locate_file("arrivals.path", it));
+    let trace_file =
+        keys.arrivals.path.as_ref().map(|it| document.locate_file("arrivals.path", it));
     Ok(Config {
         trace_file,
         request: request(&mut keys.data, &mut keys.model, document)?,
-        process: process(&mut keys.arrivals, document)?,
+        schedule: schedule(&mut keys.arrivals, document)?,
         repeats: *keys.repeats.get_or_insert(5),
-        shuffle: *keys.data.shuffle.get_or_insert(true),
         l2: *keys.model.l2.get_or_insert(if factorizes { 0.1 } else { 1e-4 }),
         tolerance: *keys.optimum.tolerance.get_or_insert(usual_tolerance(keys.model.loss)),
         allowance: match keys.budget.rho {
@@ -118,8 +118,15 @@ fn request(data: &mut Data, model: &mut Model, document: &Document) -> Result<Re
         source,
         test,
         objective: model.loss,
-        positive: data.positive.clone(),
-        unit_rows: linear && *data.scale.get_or_insert(Scale::None) == Scale::UnitRows,
+        columns: Columns {
+            label: data.label.clone(),
+            positive: data.positive.clone(),
+            ignore: data.ignore.clone().unwrap_or_default(),
+            categorical: data.categorical.clone().unwrap_or_default(),
+            weight: data.weight.clone(),
+            time: data.time.clone(),
+            id: None,
+        },
         intercept: linear && *model.intercept.get_or_insert(true),
     })
 }
@@ -130,20 +137,28 @@ fn named(name: &str, document: &Document) -> Result<Source> {
     })
 }
 
-fn process(stream: &mut Stream, document: &Document) -> Result<Process> {
+fn schedule(stream: &mut Stream, document: &Document) -> Result<Schedule> {
     let kind = Switch { document, key: "arrivals.kind".into() };
-    let [skewed, bounded, traced] = [ArrivalKind::Skewed, ArrivalKind::Bounded, ArrivalKind::Trace]
-        .map(|kind| kind == stream.kind);
+    let [skewed, bounded, traced, stamped] =
+        [ArrivalKind::Skewed, ArrivalKind::Bounded, ArrivalKind::Trace, ArrivalKind::Timestamps]
+            .map(|kind| kind == stream.kind);
     kind.limit("arrivals.skew", &mut stream.skew, skewed, "skewed")?;
     kind.limit("arrivals.max_ratio", &mut stream.max_ratio, bounded, "bounded")?;
     kind.limit("arrivals.path", &mut stream.path, traced, "trace")?;
     kind.limit("arrivals.counts", &mut stream.counts, traced, "trace")?;
     kind.limit("arrivals.ticks", &mut stream.ticks, !traced, "not trace")?;
-    kind.limit("arrivals.rate", &mut stream.rate, !traced, "not trace")?;
-    if !traced {
+    kind.limit(
+        "arrivals.rate",
+        &mut stream.rate,
+        !traced && !stamped,
+        "neither trace nor timestamps",
+    )?;
+    kind.limit("arrivals.tick", &mut stream.tick, stamped, "timestamps")?;
+    if !traced && stream.tick.is_none() {
         stream.ticks.get_or_insert(100);
     }
-    Ok(match stream.kind {
+    Ok(Schedule::Process(match stream.kind {
+        ArrivalKind::Timestamps => return timestamps(stream, document),
         ArrivalKind::Constant => Process::Constant,
         ArrivalKind::Poisson => Process::Poisson,
         ArrivalKind::Geometric => Process::Geometric,
@@ -154,7 +169,20 @@ fn process(stream: &mut Stream, document: &Document) -> Result<Process> {
             max_ratio: *stream.max_ratio.get_or_insert(Process::USUAL_MAX_RATIO),
         },
         ArrivalKind::Trace => Process::Trace(trace_counts(stream, document)?),
-    })
+    }))
+}
+
+fn timestamps(stream: &Stream, document: &Document) -> Result<Schedule> {
+    if document.get(&"data.time".into()).is_none() {
+        return Err(document.error("data.time", "is missing; timestamps come from that column"));
+    }
+    let (key, ticks) = match &stream.tick {
+        None => ("arrivals.ticks", Ok(Ticks::Count(stream.ticks.unwrap_or_default()))),
+        Some(TickLength::Number(length)) => ("arrivals.tick", length.to_string().parse()),
+        Some(TickLength::Text(length)) => ("arrivals.tick", length.parse()),
+    };
+    let ticks = ticks.map_err(|error| document.error(key, format!("does not fit: {error}")))?;
+    Ok(Schedule::Timestamps { ticks, key, origin: document.origin(&key.into()).clone() })
 }
 
 /// The counts take the file's place in the resolved config, so that an edited trace is a

@@ -48,7 +48,8 @@ impl<'a> Evaluator<'a> {
 
     /// `test` may be empty.
     pub fn new(model: AnyModel, training: RowsView<'a>, test: RowsView<'a>) -> Self {
-        let strangers = matches!(model, AnyModel::Factorization(_)).then(|| Strangers::new(training));
+        let strangers =
+            matches!(model, AnyModel::Factorization(_)).then(|| Strangers::new(training));
         let (weights, lengths, predictions) = (Vec::new(), Batch::splat(0.0), Vec::new());
         Self { model, training, test, strangers, weights, lengths, predictions }
     }
@@ -59,7 +60,9 @@ impl<'a> Evaluator<'a> {
         self.load(models, lengths);
         let risks = match self.model {
             AnyModel::Linear(model) => risk(model, self.training, self.lengths, &self.weights),
-            AnyModel::Factorization(model) => risk(model, self.training, self.lengths, &self.weights),
+            AnyModel::Factorization(model) => {
+                risk(model, self.training, self.lengths, &self.weights)
+            }
         };
         let mut tests = self.scores(self.test, [Batch::splat(0.0), Batch::splat(f64::INFINITY)]);
         self.rank(&mut tests[..lengths.len()]);
@@ -102,7 +105,9 @@ impl<'a> Evaluator<'a> {
             AnyModel::Factorization(model) => (model.loss(), self.sums(model, rows, range)),
         };
         std::array::from_fn(|lane| {
-            let mean = |sums: Batch| (counts.lane(lane) > 0.0).then(|| sums.lane(lane) / counts.lane(lane));
+            let mean = |sums: Batch| {
+                (counts.lane(lane) > 0.0).then(|| sums.lane(lane) / counts.lane(lane))
+            };
             let error = match loss {
                 Loss::Logistic => mean(mistakes),
                 Loss::Squared => mean(losses).map(|loss| (2.0 * loss).sqrt()),
@@ -113,7 +118,8 @@ impl<'a> Evaluator<'a> {
 
     /// The weighted sums of the losses, of the mistaken classes and of the rows.
     fn sums(&mut self, model: impl Model, rows: RowsView, [from, to]: [Batch; 2]) -> [Batch; 3] {
-        let (weights, lengths, predictions) = (&self.weights[..], self.lengths, &mut self.predictions);
+        let (weights, lengths, predictions) =
+            (&self.weights[..], self.lengths, &mut self.predictions);
         let strangers = self.strangers.as_ref().filter(|_| lengths.last() > 0.0);
         let strangers = strangers.map(|it| (it, it.guess(lengths)));
         predictions.clear();

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::chart::{Axis, Bars, Line, Markers, Panel, Point, Rule, Scale, Style};
+use super::files::ReportError;
 use super::floor::floor_and_scale;
 use super::limits::{limits, tamest_peak};
-use super::files::ReportError;
-use crate::number::{counted, short_number};
 use crate::algorithm::built_in;
+use crate::number::{counted, short_number};
 use crate::results::{AlgorithmRecord, CurveRow, Measure, Quartiles, Results, Status};
 
 /// A suboptimality this many times both the optimum and the tamest curve's peak has blown up.
@@ -16,7 +16,7 @@ const SUBOPTIMALITY_CEILING: f64 = 1e3;
 const TEST_LOSS_CEILING: f64 = 10.0;
 
 /// A line with the name and the style that `algorithms[index]` has in every figure.
-pub(super) fn algorithm_line(algorithms: &[AlgorithmRecord], index: usize, points: Vec<Point>) -> Line {
+pub fn algorithm_line(algorithms: &[AlgorithmRecord], index: usize, points: Vec<Point>) -> Line {
     let is_plain = |algorithm: &AlgorithmRecord| algorithm.is(&algorithm.label);
     let algorithm = &algorithms[index];
     // The one that is named after its kind gets the plain style, wherever it stands.
@@ -25,7 +25,9 @@ pub(super) fn algorithm_line(algorithms: &[AlgorithmRecord], index: usize, point
     });
     let style = match built_in().iter().position(|kind| algorithm.is(kind.name())) {
         Some(place) => Style::of(place).variant(ahead.count()),
-        None => Style::spare(algorithms[..index].iter().filter(|it| it.built_in().is_none()).count()),
+        None => {
+            Style::spare(algorithms[..index].iter().filter(|it| it.built_in().is_none()).count())
+        }
     };
     Line::new(algorithm.display_name(), style, points)
 }

@@ -19,7 +19,7 @@ mod text;
 mod theory;
 
 pub use crate::number::{counted, short_number};
-pub use curves::Curves;
+pub use curves::{Curves, algorithm_line};
 pub use files::ReportError;
 pub use html::{Block, Report, Section};
 pub use illustrated::Illustrated;

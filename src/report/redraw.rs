@@ -50,7 +50,8 @@ pub fn redraw(top: &Path, repeat: Option<usize>) -> Result<Redrawn, ReportError>
         ("reproduction", draw_all::<Paper>(top, papers, &|_| Ok(Vec::new()))),
         ("theory figure", draw_all::<Theory>(top, theories, &|_| Ok(Vec::new()))),
     ];
-    let count = |(noun, drawn): &(_, Vec<Drawn>)| (drawn.iter().filter(|it| it.1.is_ok()).count(), *noun);
+    let count =
+        |(noun, drawn): &(_, Vec<Drawn>)| (drawn.iter().filter(|it| it.1.is_ok()).count(), *noun);
     let mut counts: Vec<_> = kinds.iter().map(count).collect();
     counts[0].0 += cell_count - failures.len();
     counts.swap(0, 1);
@@ -73,7 +74,11 @@ fn draw_all<T: Illustrated>(top: &Path, folders: Vec<PathBuf>, extra: &Extra<T>)
 }
 
 /// Saves one folder's report too, unless the overall one takes that place.
-fn draw<T: Illustrated>(top: &Path, folder: &Path, extra: &Extra<T>) -> Result<Report, ReportError> {
+fn draw<T: Illustrated>(
+    top: &Path,
+    folder: &Path,
+    extra: &Extra<T>,
+) -> Result<Report, ReportError> {
     let results = T::load(folder)?;
     let figures = results.figures().into_iter().chain(extra(&results)?).collect();
     let report = report(&results, figures, folder)?;

@@ -6,7 +6,6 @@ use super::files::ReportError;
 use super::html::Block;
 use super::illustrated::Illustrated;
 use super::scores::{reference, score_table};
-use crate::Objective;
 use crate::data::Description;
 use crate::number::{counted, short_number};
 use crate::results::{Measure, Order, Results, Setting};
@@ -30,15 +29,20 @@ impl Illustrated for Results {
     }
 }
 
-pub(super) fn figures_of_repeat(results: &Results, repeat: usize) -> Result<Vec<(String, Figure)>, ReportError> {
+pub(super) fn figures_of_repeat(
+    results: &Results,
+    repeat: usize,
+) -> Result<Vec<(String, Figure)>, ReportError> {
     Ok(time_figures(results, &Curves::one(results, repeat)?, &format!("-repeat-{repeat}")))
 }
 
 /// The lead measure comes first.
 fn time_figures(results: &Results, curves: &Curves, suffix: &str) -> Vec<(String, Figure)> {
     let setting = &results.record.setting;
-    let strips: Vec<_> = curves.panel_of(Measure::SAMPLE_RATIO).into_iter().chain([curves.arrivals()]).collect();
-    let mut measures = vec![Measure::lead(setting), Measure::LATE_SUBOPTIMALITY, Measure::TEST_LOSS];
+    let strips: Vec<_> =
+        curves.panel_of(Measure::SAMPLE_RATIO).into_iter().chain([curves.arrivals()]).collect();
+    let mut measures =
+        vec![Measure::lead(setting), Measure::LATE_SUBOPTIMALITY, Measure::TEST_LOSS];
     measures.dedup();
     let figure = |measure: Measure| {
         let figure = Figure {
@@ -75,10 +79,7 @@ pub(super) fn title(data: &Description, setting: &Setting, config: &serde_json::
 }
 
 pub(super) fn subtitle(setting: &Setting) -> String {
-    let loss = match setting.loss {
-        Objective::Factorization => "matrix factorization".to_owned(),
-        loss => format!("{loss} loss"),
-    };
+    let loss = setting.loss.title();
     let (rate, l2) = (short_number(setting.rate), short_number(setting.l2));
     let order = (setting.order != Order::Shuffled).then(|| format!(" {}", setting.order.title()));
     let (arrivals, order, budget) = (&setting.arrivals, order.unwrap_or_default(), setting.budget);

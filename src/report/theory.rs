@@ -1,11 +1,11 @@
 //! The figure and the tables of the theory measurements.
 
 use super::chart::{Axis, Dash, Figure, Line, Markers, Panel, Point, Rule, Scale, Style};
-use super::limits::{limits, tamest_peak};
-use super::run::{config_listing, subtitle, title};
 use super::curves::algorithm_line;
 use super::html::Block;
 use super::illustrated::Illustrated;
+use super::limits::{limits, tamest_peak};
+use super::run::{config_listing, subtitle, title};
 use super::table::Table;
 use crate::number::{counted, short_number};
 use crate::studies::theory::{Competitor, ErrorRow, RatioRow, RiskRow, Settling, Theory};
@@ -16,7 +16,10 @@ const CEILING: f64 = 1e4;
 impl Illustrated for Theory {
     /// Such as "The theory on a9a, ρ/λ = 5".
     fn title(&self) -> String {
-        format!("The theory on {}", title(&self.record.data, &self.record.setting, &self.record.config))
+        format!(
+            "The theory on {}",
+            title(&self.record.data, &self.record.setting, &self.record.config)
+        )
     }
 
     fn figures(&self) -> Vec<(String, Figure)> {

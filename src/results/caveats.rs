@@ -13,7 +13,8 @@ impl Scoreboard {
         if lacks(Measure::LATE_SUBOPTIMALITY) {
             warnings.push("no point arrived in any repeat; raise arrivals.ticks or rate".into());
         } else if lacks(Measure::lead(&self.setting)) {
-            warnings.push("no tick came after the rows that tuning saw; raise arrivals.ticks".into());
+            warnings
+                .push("no tick came after the rows that tuning saw; raise arrivals.ticks".into());
         }
         warnings
     }
@@ -25,9 +26,10 @@ impl Scoreboard {
             true => "try data.scale, or set a smaller",
             false => "use \"auto\" or a smaller value for",
         };
-        let remedy = card.algorithm.step_size.map(Choice::from).map_or("; try data.scale".into(), |step| {
-            format!(" at step size {step}; {remedy} algorithms.{quoted}.step_size")
-        });
+        let remedy =
+            card.algorithm.step_size.map(Choice::from).map_or("; try data.scale".into(), |step| {
+                format!(" at step size {step}; {remedy} algorithms.{quoted}.step_size")
+            });
         format!("{label} diverged in {} of {} repeats{remedy}", card.diverged, self.setting.repeats)
     }
 }

@@ -49,7 +49,8 @@ pub struct Verdict {
 impl Check {
     /// The verdict on one run.
     pub fn judge(&self, board: &Scoreboard) -> Verdict {
-        let (own, rival) = (board.card(&self.algorithm), self.versus.as_ref().and_then(|it| board.card(it)));
+        let (own, rival) =
+            (board.card(&self.algorithm), self.versus.as_ref().and_then(|it| board.card(it)));
         let score = |card: Option<&Scorecard>| match card? {
             card if card.diverged > 0 => Some(Score::exact(f64::INFINITY)),
             card => card.median(self.measure),
@@ -62,12 +63,15 @@ impl Check {
             (_, Some(paired)) => Ok((paired.bounds, describe(&paired))),
             (Some(own), None) if self.versus.is_none() => Ok(match own.is_resolved() {
                 true => ([own.value; 2], format!("it is {:.3e}", own.value)),
-                false if own.is_bounded() => {
-                    ([own.low, own.high], format!("it lies between {:.1e} and {:.1e}", own.low, own.high))
-                }
+                false if own.is_bounded() => (
+                    [own.low, own.high],
+                    format!("it lies between {:.1e} and {:.1e}", own.low, own.high),
+                ),
                 false => ([0.0, f64::INFINITY], "it is unknown".into()),
             }),
-            _ if !self.measure.applies(&board.setting) => Err("this run has no such measure".into()),
+            _ if !self.measure.applies(&board.setting) => {
+                Err("this run has no such measure".into())
+            }
             _ => Err("no points arrived to measure it on".into()),
         };
         let (passed, finding) = match found {
@@ -81,12 +85,16 @@ impl Check {
 
     /// Whether all numbers from `least` to `most` keep the bounds, and why not if only some do.
     fn hold(&self, [least, most]: [f64; 2], finding: String, board: &Scoreboard) -> (bool, String) {
-        let (floor, ceiling) = (self.at_least.unwrap_or(f64::NEG_INFINITY), self.at_most.unwrap_or(f64::INFINITY));
+        let (floor, ceiling) =
+            (self.at_least.unwrap_or(f64::NEG_INFINITY), self.at_most.unwrap_or(f64::INFINITY));
         let passed = floor <= least && most <= ceiling;
         if passed || most < floor || ceiling < least {
             return (passed, finding);
         }
-        (false, format!("{finding}. The reference cannot resolve this: {}", board.reference.remedy()))
+        (
+            false,
+            format!("{finding}. The reference cannot resolve this: {}", board.reference.remedy()),
+        )
     }
 
     fn demand(&self, board: &Scoreboard) -> String {
@@ -101,6 +109,10 @@ impl Check {
 
 fn describe(paired: &Paired) -> String {
     let Paired { wins, repeats, .. } = *paired;
-    let interval = if paired.ratio.is_some() && repeats > 1 { " (with its 95% interval)" } else { "" };
-    format!("the paired ratio{interval} is {}, and it won {wins} of {repeats} repeats", paired.ratio_text())
+    let interval =
+        if paired.ratio.is_some() && repeats > 1 { " (with its 95% interval)" } else { "" };
+    format!(
+        "the paired ratio{interval} is {}, and it won {wins} of {repeats} repeats",
+        paired.ratio_text()
+    )
 }

@@ -84,24 +84,34 @@ impl Comparison {
 
 /// Pairs cells by name and algorithms by label. Without `measures` it takes each cell's lead
 /// measure and the test loss. A change within the factor 1 + `margin` is none.
-pub fn compare(old: &[Side], new: &[Side], measures: &[Measure], margin: f64) -> Result<Comparison, Incomparable> {
+pub fn compare(
+    old: &[Side],
+    new: &[Side],
+    measures: &[Measure],
+    margin: f64,
+) -> Result<Comparison, Incomparable> {
     let (mut cases, mut notes) = (Vec::new(), Vec::new());
     let (cells, lone) = pair_up(old, new, |side| &side.name);
     notes.extend(lone.map(|(side, cell)| format!("Only the {side} sweep has the cell {cell}.")));
     for (old, new) in cells {
         require_one_experiment(old, new)?;
         notes.extend(differences(&old.config, &new.config, true).map(|it| format!("{it}.")));
-        let (cards, lone) = pair_up(&old.board.cards, &new.board.cards, |card| &card.algorithm.label);
+        let (cards, lone) =
+            pair_up(&old.board.cards, &new.board.cards, |card| &card.algorithm.label);
         notes.extend(lone.map(|(side, label)| format!("Only the {side} results have {label}.")));
         let usual = [Measure::lead(&old.board.setting), Measure::TEST_LOSS];
         let measures = if measures.is_empty() { &usual } else { measures };
-        let case = |cards| measures.iter().map(move |&measure| Case { sides: (old, new), cards, measure });
+        let case =
+            |cards| measures.iter().map(move |&measure| Case { sides: (old, new), cards, measure });
         cases.extend(cards.into_iter().flat_map(case).filter(|case| !case.pairs().is_empty()));
     }
     if cases.is_empty() {
         let (old, new) = (&old[0].name, &new[0].name);
-        let example = if old == new { String::new() } else { format!(", such as `{old}` and `{new}`") };
-        return Err(Incomparable(format!("they have no cell, algorithm and measure in common{example}")));
+        let example =
+            if old == new { String::new() } else { format!(", such as `{old}` and `{new}`") };
+        return Err(Incomparable(format!(
+            "they have no cell, algorithm and measure in common{example}"
+        )));
     }
     let tail = FALSE_ALARMS / cases.len() as f64;
     let changes = cases.iter().map(|case| case.judge(tail, margin)).collect::<Result<_, _>>()?;
@@ -124,15 +134,18 @@ impl Case<'_> {
         let Self { cards: (old, new), measure, .. } = *self;
         let (pairs, higher) = (self.pairs(), measure.higher_is_better() == Some(true));
         let paired = Paired::of(&pairs, higher).expect("there are pairs");
-        let sound: Vec<_> = pairs.iter().copied().filter(|(a, b)| !a.has_diverged() && !b.has_diverged()).collect();
-        let [low, high] = Paired::with_tail(&sound, higher, tail).map_or([0.0, f64::INFINITY], |it| it.interval);
+        let sound: Vec<_> =
+            pairs.iter().copied().filter(|(a, b)| !a.has_diverged() && !b.has_diverged()).collect();
+        let [low, high] =
+            Paired::with_tail(&sound, higher, tail).map_or([0.0, f64::INFINITY], |it| it.interval);
         let (rose, fell) = (low > 1.0 + margin, high < 1.0 / (1.0 + margin));
         let outcome = match () {
             () if pairs.iter().all(|(new, old)| new.value == old.value) => Outcome::Same,
             () if self.diverges_more(new, old) => Outcome::Worse,
             () if self.diverges_more(old, new) => Outcome::Better,
             () if pairs.len() < 2 && paired.standing != Standing::Diverged => {
-                let reason = "one repeat cannot tell a change from chance; run both with more repeats";
+                let reason =
+                    "one repeat cannot tell a change from chance; run both with more repeats";
                 return Err(Incomparable(reason.into()));
             }
             () if rose || fell => [Outcome::Better, Outcome::Worse][usize::from(rose != higher)],
@@ -147,7 +160,9 @@ impl Case<'_> {
     fn diverges_more(&self, card: &Scorecard, other: &Scorecard) -> bool {
         if self.sides.0.config["seed"] == self.sides.1.config["seed"] {
             let pairs = card.pairs(other, self.measure);
-            let diverged = |side: fn(&(_, _)) -> super::Score| pairs.iter().filter(|it| side(it).has_diverged()).count();
+            let diverged = |side: fn(&(_, _)) -> super::Score| {
+                pairs.iter().filter(|it| side(it).has_diverged()).count()
+            };
             return diverged(|pair| pair.0) > diverged(|pair| pair.1);
         }
         other.diverged == 0 && card.diverged == card.repeats.len()
@@ -176,11 +191,13 @@ fn require_one_experiment(old: &Side, new: &Side) -> Result<(), Incomparable> {
         let [old, new] = [&old.data, &new.data].map(|it| format!("{} (hash {})", it.name, it.hash));
         format!("the data was {old} and is {new}")
     });
-    let all: Vec<String> = data.into_iter().chain(differences(&old.config, &new.config, false)).collect();
+    let all: Vec<String> =
+        data.into_iter().chain(differences(&old.config, &new.config, false)).collect();
     if all.is_empty() {
         return Ok(());
     }
-    let place = if new.name.is_empty() { String::new() } else { format!(" in the cell {}", new.name) };
+    let place =
+        if new.name.is_empty() { String::new() } else { format!(" in the cell {}", new.name) };
     Err(Incomparable(format!("they are not the same experiment{place}: {}", all.join("; "))))
 }
 
@@ -188,15 +205,22 @@ fn require_one_experiment(old: &Side, new: &Side) -> Result<(), Incomparable> {
 fn differences(old: &Value, new: &Value, free: bool) -> impl Iterator<Item = String> + use<> {
     let mut values: BTreeMap<String, [Option<Value>; 2]> = BTreeMap::new();
     for (side, config) in [old, new].into_iter().enumerate() {
-        flatten("", &without_paths(config), &mut |key, value| values.entry(key).or_default()[side] = Some(value));
+        flatten("", &without_paths(config), &mut |key, value| {
+            values.entry(key).or_default()[side] = Some(value)
+        });
     }
     let is_free = |key: &str| FREE_KEYS.contains(&key.split('.').next().unwrap_or(key));
-    let show = |value: Option<Value>| value.map_or("not set".into(), |it| it.to_string().chars().take(60).collect::<String>());
+    let show = |value: Option<Value>| {
+        value.map_or("not set".into(), |it| it.to_string().chars().take(60).collect::<String>())
+    };
     // An algorithm that only one side has is noted once, and not key by key.
     let differs = move |(key, [old, new]): &(String, [Option<Value>; 2])| {
         is_free(key) == free && old != new && !(free && (old.is_none() || new.is_none()))
     };
-    values.into_iter().filter(differs).map(move |(key, [old, new])| format!("{key} was {} and is {}", show(old), show(new)))
+    values
+        .into_iter()
+        .filter(differs)
+        .map(move |(key, [old, new])| format!("{key} was {} and is {}", show(old), show(new)))
 }
 
 fn flatten(key: &str, value: &Value, found: &mut impl FnMut(String, Value)) {

@@ -12,8 +12,8 @@ use crate::Objective;
 use crate::model::Scores;
 
 /// A number that is measured at each tick, and the way in which one repeat's ticks become a score.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-#[serde(into = "&str", try_from = "String")]
+#[derive(Clone, Copy, Serialize)]
+#[serde(into = "&str")]
 pub struct Measure {
     name: &'static str,
     title: &'static str,
@@ -65,7 +65,12 @@ impl Measure {
     /// Every measure, in the order of the tables' columns. New ones go last.
     pub const ALL: [Self; 8] = [
         Self::LATE_SUBOPTIMALITY,
-        declare("final_suboptimality", "final suboptimality", Source::FinalSuboptimality, Goal::Low),
+        declare(
+            "final_suboptimality",
+            "final suboptimality",
+            Source::FinalSuboptimality,
+            Goal::Low,
+        ),
         Self::TEST_LOSS,
         declare("test_error", "test error", Source::Test(|it| &mut it.error), Goal::LowError),
         Self::SAMPLE_RATIO,
@@ -177,11 +182,14 @@ impl Measure {
             Source::LateSuboptimality => {
                 Score::combine(&late.iter().filter_map(bounded).collect::<Vec<_>>(), geometric_mean)
             }
-            Source::FinalSuboptimality => Some(Score { value: self.at(last, setting)?, ..bounded(last)? }),
+            Source::FinalSuboptimality => {
+                Some(Score { value: self.at(last, setting)?, ..bounded(last)? })
+            }
             Source::Test(_) => self.at(last, setting).map(Score::exact),
             Source::Next(_) => self.mean_over_scored_rows(rows, setting).map(Score::exact),
             Source::SampleRatio => {
-                let ratios: Vec<f64> = late.iter().filter_map(|row| self.at(row, setting)).collect();
+                let ratios: Vec<f64> =
+                    late.iter().filter_map(|row| self.at(row, setting)).collect();
                 (!ratios.is_empty()).then(|| Score::exact(mean(&ratios)))
             }
         }
@@ -225,11 +233,9 @@ impl FromStr for Measure {
     }
 }
 
-impl TryFrom<String> for Measure {
-    type Error = UnknownMeasure;
-
-    fn try_from(name: String) -> Result<Self, UnknownMeasure> {
-        name.parse()
+impl<'de> Deserialize<'de> for Measure {
+    fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        String::deserialize(from)?.parse().map_err(serde::de::Error::custom)
     }
 }
 

@@ -91,8 +91,13 @@ impl Paired {
     }
 
     /// With an interval each of whose ends misses in the share `tail` of repetitions.
-    pub(super) fn with_tail(pairs: &[(Score, Score)], higher_is_better: bool, tail: f64) -> Option<Self> {
-        let wins = |(own, rival): &&(Score, Score)| match (own.has_diverged(), rival.has_diverged()) {
+    pub(super) fn with_tail(
+        pairs: &[(Score, Score)],
+        higher_is_better: bool,
+        tail: f64,
+    ) -> Option<Self> {
+        let wins = |(own, rival): &&(Score, Score)| match (own.has_diverged(), rival.has_diverged())
+        {
             (false, false) if higher_is_better => own.low > rival.high,
             (false, false) => own.high < rival.low,
             (diverged, _) => !diverged,
@@ -102,7 +107,14 @@ impl Paired {
         if scores().any(Score::has_diverged) {
             let open = [0.0, f64::INFINITY];
             let standing = Standing::Diverged;
-            return Some(Self { ratio: None, bounds: open, interval: open, wins, repeats, standing });
+            return Some(Self {
+                ratio: None,
+                bounds: open,
+                interval: open,
+                wins,
+                repeats,
+                standing,
+            });
         }
         let resolved = scores().all(Score::is_resolved);
         let (least, most) = match resolved {
@@ -113,11 +125,20 @@ impl Paired {
         let standing = match () {
             () if most.high < 1.0 => Standing::Lower,
             () if least.low > 1.0 => Standing::Higher,
-            () if !resolved && least.value <= 1.0 && most.value >= 1.0 => Standing::UnresolvedByReference,
+            () if !resolved && least.value <= 1.0 && most.value >= 1.0 => {
+                Standing::UnresolvedByReference
+            }
             () => Standing::UnresolvedByRepeats,
         };
         let (bounds, interval) = ([least.value, most.value], [least.low, most.high]);
-        Some(Self { ratio: resolved.then_some(most.value), bounds, interval, wins, repeats, standing })
+        Some(Self {
+            ratio: resolved.then_some(most.value),
+            bounds,
+            interval,
+            wins,
+            repeats,
+            standing,
+        })
     }
 
     /// Whether the two differ by more than chance and the reference's accuracy.
@@ -155,9 +176,14 @@ fn ratio(pairs: &[(Score, Score)], tail: f64) -> Estimate {
     let value = if own == rival { 1.0 } else { own / rival };
     if rival == 0.0 {
         let difference = Estimate::arithmetic(&each(&|own, _| own), tail);
-        return Estimate { value, low: if difference.low > 0.0 { value } else { 1.0 }, high: value };
+        return Estimate {
+            value,
+            low: if difference.low > 0.0 { value } else { 1.0 },
+            high: value,
+        };
     }
-    let spread = Estimate::arithmetic(&each(&|one, other| value + (one - value * other) / rival), tail);
+    let spread =
+        Estimate::arithmetic(&each(&|one, other| value + (one - value * other) / rival), tail);
     Estimate { value, low: spread.low.max(0.0), high: spread.high }
 }
 

@@ -13,7 +13,11 @@ pub struct Results {
 impl Results {
     /// Puts results together. `curves` must have just the rows that `record` describes, ordered by
     /// repeat, then time, then algorithm; the error says which is amiss.
-    pub fn new(record: RunRecord, curves: Vec<CurveRow>, tuning: Vec<Candidate>) -> Result<Self, String> {
+    pub fn new(
+        record: RunRecord,
+        curves: Vec<CurveRow>,
+        tuning: Vec<Candidate>,
+    ) -> Result<Self, String> {
         let (ticks, algorithms) = (record.setting.ticks, record.algorithms.len());
         let expected = record.setting.repeats.saturating_mul(ticks).saturating_mul(algorithms);
         if curves.len() != expected || curves.is_empty() {
@@ -23,7 +27,10 @@ impl Results {
             let (repeat, time) = (index / algorithms / ticks, index / algorithms % ticks + 1);
             let label = record.algorithms[index % algorithms].label.as_str();
             if (row.repeat, row.time, &*row.algorithm) != (repeat, time, label) {
-                return Err(format!("line {} should be repeat {repeat}, time {time}, {label}", index + 2));
+                return Err(format!(
+                    "line {} should be repeat {repeat}, time {time}, {label}",
+                    index + 2
+                ));
             }
         }
         Ok(Self { record, curves, tuning })
@@ -54,10 +61,12 @@ impl Results {
     pub fn score(&self, algorithm: usize) -> Scorecard {
         let RunRecord { setting, reference, algorithms, .. } = &self.record;
         let scores = |repeat| {
-            let rows: Vec<_> = (1..=setting.ticks).map(|time| self.row(repeat, time, algorithm)).collect();
+            let rows: Vec<_> =
+                (1..=setting.ticks).map(|time| self.row(repeat, time, algorithm)).collect();
             Measure::ALL.map(|measure| measure.score(&rows, setting, reference))
         };
-        let (record, diverged) = (algorithms[algorithm].clone(), self.diverged(setting.ticks, algorithm));
+        let (record, diverged) =
+            (algorithms[algorithm].clone(), self.diverged(setting.ticks, algorithm));
         Scorecard::new(record, diverged, (0..setting.repeats).map(scores).collect())
     }
 
@@ -74,7 +83,12 @@ impl Results {
     }
 
     /// The spread over the repeats of a number of one algorithm at one time.
-    pub(super) fn spread(&self, time: usize, algorithm: usize, of: impl Fn(&CurveRow) -> Option<f64>) -> Option<Quartiles> {
+    pub(super) fn spread(
+        &self,
+        time: usize,
+        algorithm: usize,
+        of: impl Fn(&CurveRow) -> Option<f64>,
+    ) -> Option<Quartiles> {
         Quartiles::of(self.at(time, algorithm).filter_map(of))
     }
 

@@ -27,7 +27,8 @@ impl Scorecard {
         diverged: usize,
         repeats: Vec<[Option<Score>; Measure::ALL.len()]>,
     ) -> Self {
-        let spread = |place| Quartiles::of(repeats.iter().filter_map(|it| Some(it[place as usize]?.value)));
+        let spread =
+            |place| Quartiles::of(repeats.iter().filter_map(|it| Some(it[place as usize]?.value)));
         Self { algorithm, diverged, spreads: std::array::from_fn(spread), repeats }
     }
 
@@ -45,7 +46,8 @@ impl Scorecard {
     /// The median, with the bounds that the reference leaves.
     pub fn median(&self, measure: Measure) -> Option<Score> {
         let scores: Vec<Score> = self.scores(measure).flatten().collect();
-        let median = |values: &[f64]| Quartiles::of(values.iter().copied()).map_or(f64::NAN, |it| it.median);
+        let median =
+            |values: &[f64]| Quartiles::of(values.iter().copied()).map_or(f64::NAN, |it| it.median);
         Score::combine(&scores, median).or(self.spread(measure).map(|it| Score::exact(it.median)))
     }
 

@@ -27,7 +27,8 @@ impl Stored for Results {
         }
         let curves = store::read_table(&dir.join(CURVES), tables::read_curves)?;
         let tuned = dir.join(TUNING).is_file() && !record.program.source.is_empty();
-        let tuning = tuned.then(|| store::read_table(&dir.join(TUNING), tables::read_tuning)).transpose()?;
+        let tuning =
+            tuned.then(|| store::read_table(&dir.join(TUNING), tables::read_tuning)).transpose()?;
         Self::new(record, curves, tuning.unwrap_or_default())
             .map_err(|reason| FolderError::damaged(&dir.join(CURVES), reason))
     }

@@ -26,7 +26,8 @@ pub(super) fn write_curves(file: &File, rows: &[CurveRow]) -> io::Result<()> {
     for row in rows {
         let scores: Vec<_> = measures.iter().map(|measure| measure.stored(row)).collect();
         let (early, late) = scores.split_at(EARLY_COLUMNS[0]);
-        let counts = (row.repeat, row.time, &*row.algorithm, row.arrived, row.sample_size, row.gradients);
+        let counts =
+            (row.repeat, row.time, &*row.algorithm, row.arrived, row.sample_size, row.gradients);
         let risks = [row.risk, row.optimum, row.optimum_gap, row.suboptimality];
         writer.serialize((counts, risks, early, row.status, late, row.next_weight))?;
     }
@@ -37,7 +38,8 @@ pub(super) fn write_curves(file: &File, rows: &[CurveRow]) -> io::Result<()> {
 pub(super) fn read_curves(file: File) -> io::Result<Vec<CurveRow>> {
     let mut reader = csv::Reader::from_reader(file);
     let header = reader.headers()?.clone();
-    let column = |measure: Measure| Some((measure, header.iter().position(|it| it == measure.name())?));
+    let column =
+        |measure: Measure| Some((measure, header.iter().position(|it| it == measure.name())?));
     let columns: Vec<_> = stored_measures().into_iter().filter_map(column).collect();
     let (mut rows, mut record) = (Vec::<CurveRow>::new(), csv::StringRecord::new());
     while reader.read_record(&mut record)? {
@@ -59,11 +61,21 @@ pub(super) fn write_summary(file: &File, results: &Results) -> io::Result<()> {
     writer.serialize(("time", "algorithm", spread_names("arrived"), early, "diverged", late))?;
     for time in 1..=record.setting.ticks {
         for (index, algorithm) in record.algorithms.iter().enumerate() {
-            let arrived = spread_fields(results.spread(time, index, |row| Some(row.arrived as f64)));
-            let spread = |measure: &Measure| results.spread(time, index, |row| measure.at(row, &record.setting));
+            let arrived =
+                spread_fields(results.spread(time, index, |row| Some(row.arrived as f64)));
+            let spread = |measure: &Measure| {
+                results.spread(time, index, |row| measure.at(row, &record.setting))
+            };
             let spreads: Vec<_> = measures.iter().map(spread).map(spread_fields).collect();
             let (early, late) = spreads.split_at(EARLY_COLUMNS[1]);
-            writer.serialize((time, &algorithm.label, arrived, early, results.diverged(time, index), late))?;
+            writer.serialize((
+                time,
+                &algorithm.label,
+                arrived,
+                early,
+                results.diverged(time, index),
+                late,
+            ))?;
         }
     }
     writer.flush()
@@ -84,7 +96,8 @@ pub(super) fn write_tuning(file: &File, candidates: &[Candidate]) -> io::Result<
     let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(file);
     writer.serialize(("algorithm", "score", "chosen", &names))?;
     for Candidate { algorithm, settings, score, chosen } in candidates {
-        let values: Vec<_> = names.iter().map(|&name| settings.get(name).map(Choice::to_string)).collect();
+        let values: Vec<_> =
+            names.iter().map(|&name| settings.get(name).map(Choice::to_string)).collect();
         writer.serialize((algorithm, score, chosen, values))?;
     }
     writer.flush()
@@ -97,7 +110,12 @@ pub(super) fn read_tuning(file: File) -> io::Result<Vec<Candidate>> {
     let candidate = |row: csv::Result<(String, f64, bool, Vec<String>)>| {
         let (algorithm, score, chosen, values) = row?;
         let given = names.iter().cloned().zip(values).filter(|(_, text)| !text.is_empty());
-        Ok(Candidate { algorithm, settings: given.map(|(name, text)| (name, choice(text))).collect(), score, chosen })
+        Ok(Candidate {
+            algorithm,
+            settings: given.map(|(name, text)| (name, choice(text))).collect(),
+            score,
+            chosen,
+        })
     };
     reader.records().map(|record| candidate(record.and_then(|it| it.deserialize(None)))).collect()
 }

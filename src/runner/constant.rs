@@ -36,7 +36,8 @@ pub(super) fn constant_curve(stream: &Stream) -> Vec<CurveRow> {
 fn scores(loss: Loss, prediction: f64, rows: RowsView) -> Scores {
     let total = rows.total_weight();
     let mean = |of: &dyn Fn(f64) -> f64| {
-        (total > 0.0).then(|| rows.iter().map(|row| row.weight() * of(row.label())).sum::<f64>() / total)
+        (total > 0.0)
+            .then(|| rows.iter().map(|row| row.weight() * of(row.label())).sum::<f64>() / total)
     };
     match loss {
         Loss::Logistic => {
@@ -60,6 +61,7 @@ pub(super) fn unseen_share(stream: &Stream) -> Option<f64> {
     let (test, arrived) = (stream.test(), *stream.arrived.last()? as f64);
     (matches!(stream.model, AnyModel::Factorization(_)) && !test.is_empty()).then(|| {
         let strangers = Strangers::new(stream.training());
-        test.iter().filter(|&row| strangers.known_from(row) > arrived).count() as f64 / test.len() as f64
+        test.iter().filter(|&row| strangers.known_from(row) > arrived).count() as f64
+            / test.len() as f64
     })
 }

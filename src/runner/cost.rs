@@ -6,7 +6,7 @@ use super::pilot::{late_ticks, pilot_count};
 use crate::Objective;
 use crate::algorithm::Ability;
 use crate::config::plan::{Entrant, Plan};
-use crate::data::Description;
+use crate::data::{Dataset, Description};
 use crate::model::Evaluator;
 use crate::results::CurveRow;
 
@@ -32,10 +32,16 @@ pub struct Cost {
 }
 
 /// Estimates a run on `threads` threads.
-pub(super) fn cost(plan: &Plan, data: &Description, threads: usize) -> Cost {
+pub(super) fn cost(plan: &Plan, data: &Dataset, threads: usize) -> Cost {
+    let scaled = 16.0 * data.scaled_nonzeros(plan.problem.scale).unwrap_or(0) as f64;
+    let data = data.description();
     let gradients = plan.entrants.iter().map(|entrant| gradients(plan, entrant, |ticks| ticks));
     let time = Duration::try_from_secs_f64(nanoseconds(plan, data) / 1e9).unwrap_or(Duration::MAX);
-    Cost { gradients: gradients.sum::<f64>() as u64, bytes: bytes(plan, data, threads) as u64, time }
+    Cost {
+        gradients: gradients.sum::<f64>() as u64,
+        bytes: (scaled + bytes(plan, data, threads)) as u64,
+        time,
+    }
 }
 
 /// `restart` gives the ticks' worth of budget that a restart after so many ticks takes.
@@ -47,7 +53,8 @@ fn gradients(plan: &Plan, entrant: &Entrant, restart: impl Fn(f64) -> f64) -> f6
     } else {
         (ticks, ticks)
     };
-    plan.budget as f64 * (plan.repeats as f64 * repeat.max(ticks) + pilot_runs(entrant) * pilot.max(ticks))
+    plan.budget as f64
+        * (plan.repeats as f64 * repeat.max(ticks) + pilot_runs(entrant) * pilot.max(ticks))
 }
 
 fn pilot_runs(entrant: &Entrant) -> f64 {
@@ -60,7 +67,8 @@ fn nanoseconds(plan: &Plan, data: &Description) -> f64 {
     let width = rank * data.nonzeros as f64 / data.rows as f64;
     let rows = (arrivals.rate * ticks).min(problem.training_rows as f64);
     // Only a tick that brings points has a new optimum and a new restart.
-    let busy = arrivals.largest_count().map_or(1.0, |most| arrivals.rate / most as f64).min(rows / ticks);
+    let busy =
+        arrivals.largest_count().map_or(1.0, |most| arrivals.rate / most as f64).min(rows / ticks);
     // Restarts share all that comes before the buffer runs dry.
     let unshared = (1.0 - 2.0 * rows / ticks / plan.budget as f64).max(0.0);
     let steps = plan.entrants.iter().map(|it| gradients(plan, it, |ticks| ticks * unshared * busy));
@@ -69,10 +77,13 @@ fn nanoseconds(plan: &Plan, data: &Description) -> f64 {
     let batches = |ticks: f64| (ticks / Evaluator::BATCH as f64).ceil() / 2.0;
     let passes = plan.entrants.iter().map(|it| repeats * batches(ticks) + pilot_runs(it));
     let solver_pass = match problem.objective {
-        Objective::Factorization => PRODUCT * rank * rank * (rows + data.features as f64 * rank / 6.0),
+        Objective::Factorization => {
+            PRODUCT * rank * rank * (rows + data.features as f64 * rank / 6.0)
+        }
         _ => pass,
     };
-    let pilots = plan.entrants.iter().map(|it| pilot_count(it.tuned.len(), false)).max().unwrap_or(0);
+    let pilots =
+        plan.entrants.iter().map(|it| pilot_count(it.tuned.len(), false)).max().unwrap_or(0);
     steps.sum::<f64>() * (STEP[0] + STEP[1] * width)
         + passes.sum::<f64>() * pass
         + (repeats * batches(ticks * busy) + pilots as f64) * SOLVER_PASSES * solver_pass
@@ -81,13 +92,12 @@ fn nanoseconds(plan: &Plan, data: &Description) -> f64 {
 fn bytes(plan: &Plan, data: &Description, threads: usize) -> f64 {
     let (problem, rank) = (&plan.problem, plan.problem.rank as f64);
     let rows = (data.rows + data.test_rows) as f64;
-    let entries = rows * (data.nonzeros as f64 / data.rows as f64 + 1.0);
     // A task is a solver or an algorithm with its evaluator, and is sized by the larger.
     let task = match problem.objective {
         Objective::Factorization => 64.0 * rank * rank + (64.0 + 32.0 * rank) * rows,
         _ => 200.0 * rows,
     };
-    let stream = 24.0 * rows + if problem.scale_by_max_abs { 8.0 * entries } else { 0.0 };
+    let stream = 24.0 * rows;
     let heavy_tail = problem.objective == Objective::Squared;
     let pilots = plan.entrants.iter().map(|entrant| pilot_count(entrant.tuned.len(), heavy_tail));
     let streams = pilots.fold(plan.repeats.min(threads), usize::max);

@@ -12,9 +12,11 @@ use super::{Cost, Lineup, Runner};
 use crate::Objective;
 use crate::config::plan::Plan;
 use crate::config::{Config, ConfigError};
-use crate::data::{self, DataError, Dataset};
+use crate::data::{self, DataError, Dataset, Rows};
 use crate::number::three_digits;
-use crate::results::{self, AlgorithmRecord, Measure, Program, Quartiles, Reference, Results, RunRecord, Setting};
+use crate::results::{
+    self, AlgorithmRecord, Measure, Program, Quartiles, Reference, Results, RunRecord, Setting,
+};
 
 /// More than a year of one core.
 const MAX_GRADIENTS: u64 = 10_u64.pow(15);
@@ -28,6 +30,12 @@ pub enum JobError {
     /// The data cannot be loaded.
     #[error(transparent)]
     Data(#[from] DataError),
+    /// The data was prepared for another config.
+    #[error("the data was prepared for another model.loss or model.intercept than the config's")]
+    OtherData,
+    /// Centring would store too many values.
+    #[error("the scaled rows would have too many nonzeros; set data.scale = \"max-abs\"")]
+    TooDense,
     /// It would run out of memory.
     #[error(
         "this run needs about {} of memory beside its data, and {} is available; \
@@ -37,7 +45,9 @@ pub enum JobError {
     )]
     Memory { needed: u64, available: u64 },
     /// An algorithm does not serve so many features.
-    #[error("{label} serves up to {most} features, and this data has {features}; use {alternative}")]
+    #[error(
+        "{label} serves up to {most} features, and this data has {features}; use {alternative}"
+    )]
     Width { label: String, most: usize, features: usize, alternative: &'static str },
     /// It would never end.
     #[error(
@@ -82,10 +92,26 @@ pub struct Job<'data> {
 impl<'data> Job<'data> {
     /// `data` must be what [`Config::request`] asks for.
     pub fn new(config: &Config, data: &'data Dataset) -> Result<Self, JobError> {
-        let (plan, features) = (config.plan(&data.description)?, data.description.features);
+        let request = config.request();
+        let intercept = request.intercept && request.objective != Objective::Factorization;
+        if (data.objective(), data.has_intercept()) != (request.objective, intercept) {
+            return Err(JobError::OtherData);
+        }
+        let config = config.settled(data);
+        let (plan, features) = (config.plan(data)?, data.description().features);
+        if data.scaled_nonzeros(plan.problem.scale).is_some_and(|it| it > Rows::MAX_NONZEROS) {
+            return Err(JobError::TooDense);
+        }
         for entrant in &plan.entrants {
-            if let Some((most, alternative)) = entrant.method.kind().widest.filter(|it| features > it.0) {
-                return Err(JobError::Width { label: entrant.label.clone(), most, features, alternative });
+            if let Some((most, alternative)) =
+                entrant.method.kind().widest.filter(|it| features > it.0)
+            {
+                return Err(JobError::Width {
+                    label: entrant.label.clone(),
+                    most,
+                    features,
+                    alternative,
+                });
             }
         }
         Ok(Self { config: serde_json::json!(config.resolved()), data, plan })
@@ -93,7 +119,7 @@ impl<'data> Job<'data> {
 
     /// The work and memory that it takes on the current rayon pool.
     pub fn cost(&self) -> Cost {
-        cost(&self.plan, &self.data.description, rayon::current_num_threads())
+        cost(&self.plan, self.data, rayon::current_num_threads())
     }
 
     /// Refuses a job that could not finish, or not in `available` bytes.
@@ -132,7 +158,8 @@ impl<'data> Job<'data> {
         let start = Instant::now();
         let lineups = runner.line_up(plan, &|| advance(search));
         let tuning = start.elapsed().as_secs_f64();
-        let (mut curves, mut repeats) = (Vec::with_capacity(plan.repeats * ticks * lineups.len()), Vec::new());
+        let (mut curves, mut repeats) =
+            (Vec::with_capacity(plan.repeats * ticks * lineups.len()), Vec::new());
         // No more repeats at once than threads, so that memory does not grow with their number.
         for wave in (0..plan.repeats).collect::<Vec<_>>().chunks(rayon::current_num_threads()) {
             let wave = wave.par_iter().map(|&repeat| runner.repeat(&lineups, repeat, &advance));
@@ -155,13 +182,17 @@ impl<'data> Job<'data> {
         let record = RunRecord {
             program: self.program(),
             config: self.config.clone(),
-            data: self.data.description.clone(),
+            data: self.data.description().clone(),
             setting: self.measured_setting(&repeats, &reference),
             algorithms: lineups.iter().enumerate().map(|it| timed(it, &repeats)).collect(),
             reference,
             seconds: seconds.into_iter().map(|(phase, time)| (phase.to_owned(), time)).collect(),
         };
-        Results { record, curves, tuning: lineups.into_iter().flat_map(|it| it.candidates).collect() }
+        Results {
+            record,
+            curves,
+            tuning: lineups.into_iter().flat_map(|it| it.candidates).collect(),
+        }
     }
 
     pub(crate) fn program(&self) -> Program {
@@ -173,12 +204,17 @@ impl<'data> Job<'data> {
     }
 
     pub(crate) fn identity(&self) -> serde_json::Value {
-        results::identity(&self.config, &self.data.description, &self.program())
+        results::identity(&self.config, self.data.description(), &self.program())
+    }
+
+    /// Every key that bears on the results, with all defaults.
+    pub fn config(&self) -> &serde_json::Value {
+        &self.config
     }
 
     /// What the config comes to on this data.
     pub fn setting(&self) -> Setting {
-        let (problem, data) = (&self.plan.problem, &self.data.description);
+        let (problem, data) = (&self.plan.problem, self.data.description());
         Setting {
             loss: problem.objective,
             l2: problem.l2,
@@ -201,7 +237,11 @@ impl<'data> Job<'data> {
         let mut setting = self.setting();
         for measure in Measure::ALL.into_iter().filter(|it| it.higher_is_better().is_some()) {
             let score = |repeat: &Repeat| {
-                Some(measure.score(&repeat.constant.iter().collect::<Vec<_>>(), &setting, reference)?.value)
+                Some(
+                    measure
+                        .score(&repeat.constant.iter().collect::<Vec<_>>(), &setting, reference)?
+                        .value,
+                )
             };
             let score = median(repeats.iter().map(score)).filter(|score| score.is_finite());
             setting.constant.extend(score.map(|score| (measure.name().into(), score)));
@@ -221,13 +261,18 @@ impl<'data> Job<'data> {
         };
         let times: Vec<usize> = repeats.iter().filter_map(ran_out).collect();
         let (first, count, all) = (times.iter().min()?, times.len(), repeats.len());
-        Some(format!("The rows ran out early in {count} of {all} repeats, first at tick {first} of {ticks}."))
+        Some(format!(
+            "The rows ran out early in {count} of {all} repeats, first at tick {first} of {ticks}."
+        ))
     }
 }
 
 fn timed((index, lineup): (usize, &Lineup), repeats: &[Repeat]) -> AlgorithmRecord {
     let nanoseconds = median(repeats.iter().map(|repeat| repeat.nanoseconds[index]));
-    AlgorithmRecord { nanoseconds_per_gradient: nanoseconds.map(three_digits), ..lineup.record.clone() }
+    AlgorithmRecord {
+        nanoseconds_per_gradient: nanoseconds.map(three_digits),
+        ..lineup.record.clone()
+    }
 }
 
 fn median(values: impl Iterator<Item = Option<f64>>) -> Option<f64> {

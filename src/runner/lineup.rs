@@ -30,7 +30,12 @@ impl Tryout<'_> {
     /// c, which is 1 for plain SGD. It is measured where the search will start.
     pub fn measure_cost(&self, entrant: &Entrant) -> f64 {
         let sgd = Kind::named("sgd").expect("it is built in");
-        let unit = Entrant { tuned: sgd.settings()[..1].to_vec(), method: sgd.into(), window: None, ..entrant.clone() };
+        let unit = Entrant {
+            tuned: sgd.settings()[..1].to_vec(),
+            method: sgd.into(),
+            window: None,
+            ..entrant.clone()
+        };
         let [own, unit] = [entrant, &unit].map(|entrant| {
             let (ladders, start) = self.ladders(entrant);
             self.contender(entrant, 1.0, &ladders, &start)
@@ -44,17 +49,21 @@ impl Tryout<'_> {
 
     pub fn line_up(&self, entrant: &Entrant, cost: Option<f64>) -> Lineup {
         let (ladders, start) = self.ladders(entrant);
-        let contender = |rungs: &Rungs| self.contender(entrant, cost.unwrap_or(1.0), &ladders, rungs);
+        let contender =
+            |rungs: &Rungs| self.contender(entrant, cost.unwrap_or(1.0), &ladders, rungs);
         let pilots = &self.pilots[..pilot_count(ladders.len(), self.heavy_tail)];
         let score = |rungs: &Rungs| {
             let contender = contender(rungs);
-            let scores: Vec<f64> = pilots.par_iter().flat_map_iter(|pilot| pilot.scores(&contender)).collect();
+            let scores: Vec<f64> =
+                pilots.par_iter().flat_map_iter(|pilot| pilot.scores(&contender)).collect();
             // Without a row to score, all candidates are alike.
             if scores.is_empty() { f64::MAX } else { geometric_mean(&scores).min(f64::INFINITY) }
         };
         let heights: Vec<usize> = ladders.iter().map(Vec::len).collect();
         let Search { best, tried, .. } = Search::run(&heights, start, &score);
-        let settings = |rungs: &Rungs| -> BTreeMap<_, _> { choices(entrant, &ladders, rungs).map(|(name, it)| (name.to_owned(), it)).collect() };
+        let settings = |rungs: &Rungs| -> BTreeMap<_, _> {
+            choices(entrant, &ladders, rungs).map(|(name, it)| (name.to_owned(), it)).collect()
+        };
         let candidate = |(rungs, &score): (&Rungs, &f64)| Candidate {
             algorithm: entrant.label.clone(),
             settings: settings(rungs),
@@ -80,7 +89,9 @@ impl Tryout<'_> {
                 values.retain(|value| value.number().is_some_and(|it| it <= limit));
                 guess.into()
             });
-            let is_past = |value: &Choice| value.number().zip(start.number()).is_some_and(|(it, start)| it > start);
+            let is_past = |value: &Choice| {
+                value.number().zip(start.number()).is_some_and(|(it, start)| it > start)
+            };
             let below = || values.iter().rposition(|value| !is_past(value)).unwrap_or(0);
             let rung = values.iter().position(|value| *value == start).unwrap_or_else(below);
             (values, rung)
@@ -88,8 +99,16 @@ impl Tryout<'_> {
         entrant.tuned.iter().map(ladder).unzip()
     }
 
-    fn contender(&self, entrant: &Entrant, cost: f64, ladders: &[Vec<Choice>], rungs: &Rungs) -> Contender {
-        let set = |method: Method, (name, value)| method.with(name, value).expect("a ladder has allowed values");
+    fn contender(
+        &self,
+        entrant: &Entrant,
+        cost: f64,
+        ladders: &[Vec<Choice>],
+        rungs: &Rungs,
+    ) -> Contender {
+        let set = |method: Method, (name, value)| {
+            method.with(name, value).expect("a ladder has allowed values")
+        };
         let method = choices(entrant, ladders, rungs).fold(entrant.method.clone(), set);
         Contender { method, window: entrant.window, budget: self.budget, cost }
     }

@@ -71,16 +71,19 @@ impl<'a> Pilot<'a> {
 
     /// The numbers whose geometric mean, over all pilots, is a candidate's score.
     pub fn scores(&self, contender: &Contender) -> Vec<f64> {
-        let stride = if contender.restarts() { self.ticks.len().div_ceil(MAX_RESTARTS).max(1) } else { 1 };
+        let stride =
+            if contender.restarts() { self.ticks.len().div_ceil(MAX_RESTARTS).max(1) } else { 1 };
         let ticks: Vec<usize> = self.ticks.iter().copied().step_by(stride).collect();
-        let points = Trial { stream: &self.stream, contender, scope: self.scope }.trace(&ticks, &|_| ());
+        let points =
+            Trial { stream: &self.stream, contender, scope: self.scope }.trace(&ticks, &|_| ());
         if self.scope == Scope::Ahead {
             let weights = ticks.iter().map(|&tick| self.stream.brought(tick + 1).total_weight());
             let losses = points.iter().map(|point| point.ahead.loss.unwrap_or(f64::INFINITY));
             let sum: f64 = losses.zip(weights.clone()).map(|(loss, weight)| loss * weight).sum();
             return Vec::from_iter((!ticks.is_empty()).then(|| sum / weights.sum::<f64>()));
         }
-        let risks = points.iter().map(|point| point.measurement.map_or(f64::INFINITY, |it| it.risk));
+        let risks =
+            points.iter().map(|point| point.measurement.map_or(f64::INFINITY, |it| it.risk));
         let above = |(risk, optimum): (f64, &Option<Optimum>)| {
             optimum.map(|it| positive(risk - it.risk, it.gap.unwrap_or(self.stream.tolerance)))
         };
@@ -92,9 +95,12 @@ impl<'a> Pilot<'a> {
     pub fn step_size_and_limit(&self) -> (f64, f64) {
         let rows = self.stream.training();
         let sample = rows.slice(0..rows.len().min(1000));
-        let mean = |of: &dyn Fn(Row) -> f64| sample.iter().map(of).sum::<f64>() / sample.len() as f64;
+        let mean =
+            |of: &dyn Fn(Row) -> f64| sample.iter().map(of).sum::<f64>() / sample.len() as f64;
         let (curvature, l2) = match self.stream.model {
-            AnyModel::Linear(model) => (model.loss.max_curvature() * mean(&|row| row.squared_norm()), model.l2),
+            AnyModel::Linear(model) => {
+                (model.loss.max_curvature() * mean(&|row| row.squared_norm()), model.l2)
+            }
             AnyModel::Factorization(model) => (2.0 * mean(&|row| row.label().abs()), model.l2),
         };
         (0.25 / (curvature + l2), 0.5 / l2)
@@ -105,7 +111,11 @@ impl<'a> Pilot<'a> {
 /// candidates which the reference cannot resolve are ranked by their risks and not tied.
 fn positive(suboptimality: f64, floor: f64) -> f64 {
     let floor = floor.max(1e-150);
-    if suboptimality >= floor { suboptimality } else { floor * floor / (2.0 * floor - suboptimality) }
+    if suboptimality >= floor {
+        suboptimality
+    } else {
+        floor * floor / (2.0 * floor - suboptimality)
+    }
 }
 
 /// The ends of equal parts of the second half, as many as one pass can measure.
@@ -121,7 +131,8 @@ fn ticks_before_late_rows(arrived: &mut Vec<usize>, rows: usize) -> Vec<usize> {
     arrived.truncate(arrived.partition_point(|&count| count < total) + 1);
     let late = |arrived: &[usize]| -> Vec<usize> {
         let half = arrived[arrived.len() - 1] / 2;
-        let brings_late_rows = |&tick: &usize| arrived[tick] > 0 && arrived[tick + 1] > arrived[tick].max(half);
+        let brings_late_rows =
+            |&tick: &usize| arrived[tick] > 0 && arrived[tick + 1] > arrived[tick].max(half);
         (0..arrived.len() - 1).filter(brings_late_rows).collect()
     };
     if late(arrived).is_empty() {

@@ -61,7 +61,10 @@ impl<'a> Runner<'a> {
         let new: Vec<_> = plan.entrants.iter().filter(|it| !self.lineups.has(&key(it))).collect();
         let tryout = self.tryout(plan, &new);
         // One at a time, so that no measurement slows another.
-        let cost = |it: &Entrant| (plan.timed && !self.lineups.has(&key(it))).then(|| it.cost.unwrap_or_else(|| tryout.measure_cost(it)));
+        let cost = |it: &Entrant| {
+            (plan.timed && !self.lineups.has(&key(it)))
+                .then(|| it.cost.unwrap_or_else(|| tryout.measure_cost(it)))
+        };
         let costs: Vec<_> = plan.entrants.iter().map(cost).collect();
         let line_up = |(entrant, cost): (&Entrant, Option<f64>)| {
             let lineup = self.lineups.get_or(key(entrant), || tryout.line_up(entrant, cost));
@@ -85,11 +88,17 @@ impl<'a> Runner<'a> {
     }
 
     /// `progress` hears of the ticks that are done, for each algorithm and for the optima.
-    pub(super) fn repeat(&self, lineups: &[Lineup], repeat: usize, progress: &(dyn Fn(usize) + Sync)) -> Repeat {
+    pub(super) fn repeat(
+        &self,
+        lineups: &[Lineup],
+        repeat: usize,
+        progress: &(dyn Fn(usize) + Sync),
+    ) -> Repeat {
         let seed = Seed::new(self.problem.seed, repeat as u64);
         let stream = &Stream::new(self.pool(), &self.problem, seed);
         let trace = |Lineup { contender, .. }: &Lineup| {
-            self.traces.get_or((format!("{contender:?}"), seed), || trace(stream, contender, progress))
+            self.traces
+                .get_or((format!("{contender:?}"), seed), || trace(stream, contender, progress))
         };
         let solve = || {
             let optima = self.optima.get_or(seed, || stream.optima(&stream.arrived));
@@ -101,9 +110,11 @@ impl<'a> Runner<'a> {
 
         let constant = constant_curve(stream);
         let first_rows = stream.arrived.iter().copied().find(|&rows| rows > 0).unwrap_or(0);
-        let opening = Evaluator::new(stream.model, stream.training(), stream.test()).score_start(first_rows);
+        let opening =
+            Evaluator::new(stream.model, stream.training(), stream.test()).score_start(first_rows);
         let certified = |optimum: Optimum| optimum.is_certified(self.problem.tolerance);
-        let labels: Vec<Arc<str>> = lineups.iter().map(|it| it.record.label.as_str().into()).collect();
+        let labels: Vec<Arc<str>> =
+            lineups.iter().map(|it| it.record.label.as_str().into()).collect();
         let row = |tick: usize, algorithm: usize| {
             let (points, optimum) = (&traces[algorithm].0, optima[tick]);
             let Point { sample_size, gradients, measurement, diverged, .. } = points[tick];
@@ -118,7 +129,9 @@ impl<'a> Runner<'a> {
                 optimum_gap: optimum.and_then(|it| it.gap),
                 suboptimality: measurement.zip(optimum).map(|(it, best)| it.risk - best.risk),
                 test: measurement.map(|it| it.test).unwrap_or_default(),
-                next: measurement.map(|_| before.map_or(opening, |it| points[it].ahead)).unwrap_or_default(),
+                next: measurement
+                    .map(|_| before.map_or(opening, |it| points[it].ahead))
+                    .unwrap_or_default(),
                 status: match optimum {
                     _ if diverged => Status::Diverged,
                     Some(it) if !certified(it) => Status::Uncertified,
@@ -128,7 +141,9 @@ impl<'a> Runner<'a> {
             }
         };
         Repeat {
-            curves: (0..optima.len()).flat_map(|tick| (0..labels.len()).map(move |k| row(tick, k))).collect(),
+            curves: (0..optima.len())
+                .flat_map(|tick| (0..labels.len()).map(move |k| row(tick, k)))
+                .collect(),
             unseen_share: unseen_share(stream),
             nanoseconds: traces.iter().map(|trace| trace.1).collect(),
             certified: optima.iter().flatten().all(|&optimum| certified(optimum)),
@@ -142,8 +157,13 @@ fn trace(stream: &Stream, contender: &Contender, progress: &(dyn Fn(usize) + Syn
     let points = Trial { stream, contender, scope: Scope::All }.trace(&ticks, progress);
     // Restarts share their work, so their time says little about one gradient's.
     let nanoseconds = match contender.restarts() {
-        true => (stream.seed.repeat == 0).then(|| timing::time_one_pass(contender, stream)).flatten(),
-        false => timing::per_gradient(points.iter().map(|it| it.time).sum(), points[ticks.len() - 1].gradients),
+        true => {
+            (stream.seed.repeat == 0).then(|| timing::time_one_pass(contender, stream)).flatten()
+        }
+        false => timing::per_gradient(
+            points.iter().map(|it| it.time).sum(),
+            points[ticks.len() - 1].gradients,
+        ),
     };
     Arc::new((points, nanoseconds))
 }

@@ -50,7 +50,8 @@ impl<'a> Search<'a> {
 
     fn moved(&self, from: &Rungs, ladder: usize, stride: isize) -> Option<Rungs> {
         let mut rungs = from.clone();
-        rungs[ladder] = from[ladder].checked_add_signed(stride).filter(|&it| it < self.heights[ladder])?;
+        rungs[ladder] =
+            from[ladder].checked_add_signed(stride).filter(|&it| it < self.heights[ladder])?;
         Some(rungs)
     }
 
@@ -82,10 +83,15 @@ impl<'a> Search<'a> {
     /// Another value of a setting may pay only at another step size.
     fn cross(&mut self) {
         let centre = self.best.clone();
-        for (ladder, stride) in (1..self.heights.len()).flat_map(|ladder| [(ladder, -1), (ladder, 1)]) {
+        for (ladder, stride) in
+            (1..self.heights.len()).flat_map(|ladder| [(ladder, -1), (ladder, 1)])
+        {
             let Some(mut reached) = self.moved(&centre, ladder, stride) else { continue };
             for stride in [-1, 1] {
-                while let Some(next) = self.moved(&reached, 0, stride).filter(|next| self.score(next) < self.score(&reached)) {
+                while let Some(next) = self
+                    .moved(&reached, 0, stride)
+                    .filter(|next| self.score(next) < self.score(&reached))
+                {
                     reached = next;
                 }
             }

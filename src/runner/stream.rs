@@ -10,7 +10,8 @@ use crate::model::{AnyModel, Optimum, prefix_optima};
 use crate::random::Seed;
 use crate::results::Order;
 
-/// The rows, split once for all repeats and pilots, so that no test row is ever trained on.
+/// The rows, split and scaled once for all repeats and pilots. No test row is trained on or
+/// scaled by, and in a fixed order no scored row is scaled by either.
 pub(crate) struct Pool<'a> {
     rows: Cow<'a, Rows>,
     training: Vec<usize>,
@@ -19,20 +20,25 @@ pub(crate) struct Pool<'a> {
 
 impl<'a> Pool<'a> {
     pub fn new(data: &'a Dataset, problem: &Problem) -> Self {
-        let mut training: Vec<usize> = (0..data.rows.view().len()).collect();
-        if problem.order == Order::Shuffled && problem.training_rows < data.description.rows {
+        let mut training: Vec<usize> = (0..data.rows().view().len()).collect();
+        if problem.order == Order::Shuffled && problem.training_rows < data.description().rows {
             let mut generator = Seed::new(problem.split_seed, 0).generator("split");
-            training[..data.description.rows].shuffle(&mut generator);
+            training[..data.description().rows].shuffle(&mut generator);
         }
         let mut test = training.split_off(problem.training_rows);
         // Rows are read fastest in the order in which they lie.
         test.sort_unstable();
-        Self { rows: Cow::Borrowed(&data.rows), training, test }
+        let seen = &training[..problem.unscored_rows.unwrap_or(training.len())];
+        Self { rows: data.scaled(problem.scale, seen), training, test }
     }
 
     /// Rows that are ready to stream, and none to test on.
     pub fn of(rows: Rows) -> Self {
-        Self { training: (0..rows.view().len()).collect(), test: Vec::new(), rows: Cow::Owned(rows) }
+        Self {
+            training: (0..rows.view().len()).collect(),
+            test: Vec::new(),
+            rows: Cow::Owned(rows),
+        }
     }
 }
 
@@ -61,12 +67,16 @@ impl<'a> Stream<'a> {
         }
         let training_rows = order.len();
         let test = pool.test.iter().copied().filter(|_| !seed.pilot);
-        let mut rows = pool.rows.select(order.into_iter().chain(test));
-        if problem.scale_by_max_abs {
-            rows.scale_by_max_abs(problem.unscored_rows.unwrap_or(training_rows));
-        }
+        let rows = pool.rows.select(order.into_iter().chain(test));
         let arrived = problem.arrivals.arrived(training_rows, &mut seed.generator("arrivals"));
-        Self { seed, model: problem.model(seed), arrived, tolerance: problem.tolerance, rows, training_rows }
+        Self {
+            seed,
+            model: problem.model(seed),
+            arrived,
+            tolerance: problem.tolerance,
+            rows,
+            training_rows,
+        }
     }
 
     /// The rows that may arrive.
@@ -82,7 +92,9 @@ impl<'a> Stream<'a> {
 
     /// The rows that a tick brings, counted from 0. There are none after the last.
     pub fn brought(&self, tick: usize) -> RowsView<'_> {
-        let end = |ticks: usize| self.arrived[..ticks.min(self.arrived.len())].last().copied().unwrap_or(0);
+        let end = |ticks: usize| {
+            self.arrived[..ticks.min(self.arrived.len())].last().copied().unwrap_or(0)
+        };
         self.training().slice(end(tick)..end(tick + 1))
     }
 

@@ -92,7 +92,8 @@ impl Trial<'_> {
 
         let limit = BLOW_UP * worst_initial_loss(self.stream);
         let sound = |point: &&mut Point| {
-            let fits = |it: Measurement| it.risk <= limit && it.test.loss.is_none_or(f64::is_finite);
+            let fits =
+                |it: Measurement| it.risk <= limit && it.test.loss.is_none_or(f64::is_finite);
             point.measurement.is_none_or(fits) && point.ahead.loss.is_none_or(f64::is_finite)
         };
         for point in points.iter_mut().skip_while(sound) {
@@ -118,7 +119,12 @@ impl Trial<'_> {
                     algorithm.advance(rows.slice(0..stream.arrived[until - 1]), budget);
                 }
                 let (sample_size, gradients) = (algorithm.sample_size(), algorithm.gradients());
-                points.push(Point { sample_size, gradients, time: started.elapsed(), ..Point::default() });
+                points.push(Point {
+                    sample_size,
+                    gradients,
+                    time: started.elapsed(),
+                    ..Point::default()
+                });
                 if stream.arrived[tick] > 0 {
                     let model = models.row_mut(measured.len()).into_slice().expect("row-major");
                     algorithm.write_weights(model);
@@ -134,7 +140,13 @@ impl Trial<'_> {
         points
     }
 
-    fn measure(&self, evaluator: &mut Evaluator, models: &Array2<f64>, ticks: &[usize], points: &mut [Point]) {
+    fn measure(
+        &self,
+        evaluator: &mut Evaluator,
+        models: &Array2<f64>,
+        ticks: &[usize],
+        points: &mut [Point],
+    ) {
         let arrived = |later: usize| -> Vec<usize> {
             let arrived = &self.stream.arrived;
             ticks.iter().map(|&tick| arrived[(tick + later).min(arrived.len() - 1)]).collect()
@@ -142,7 +154,8 @@ impl Trial<'_> {
         if self.scope == Scope::Ahead {
             evaluator.load(models.view(), &arrived(0));
         } else {
-            for (point, it) in points.iter_mut().zip(evaluator.measure(models.view(), &arrived(0))) {
+            for (point, it) in points.iter_mut().zip(evaluator.measure(models.view(), &arrived(0)))
+            {
                 point.measurement = Some(it);
             }
         }

@@ -32,8 +32,11 @@ impl Layout {
         tables: &["curves.csv", "summary.csv", "tuning.csv"],
         figures: &["suboptimality", "test-loss", "next-loss", "step-size"],
     };
-    pub(crate) const SWEEP: Self =
-        Self { record: "sweep.json", tables: &["sweep.csv"], figures: &["sweep-by-", "sweep-time-"] };
+    pub(crate) const SWEEP: Self = Self {
+        record: "sweep.json",
+        tables: &["sweep.csv"],
+        figures: &["sweep-by-", "sweep-time-"],
+    };
     pub(crate) const THEORY: Self = Self {
         record: "theory.json",
         tables: &["statistical-error.csv", "competitiveness.csv", "sample-ratio.csv"],
@@ -82,7 +85,9 @@ impl Layout {
     pub(crate) fn read_record<T: DeserializeOwned>(&self, dir: &Path) -> Result<T, FolderError> {
         let path = dir.join(self.record);
         let mut text = String::new();
-        open_regular(&path).and_then(|mut it| it.read_to_string(&mut text)).map_err(FolderError::reading(&path))?;
+        open_regular(&path)
+            .and_then(|mut it| it.read_to_string(&mut text))
+            .map_err(FolderError::reading(&path))?;
         let damaged = |error| FolderError::damaged(&path, error);
         let record: Value = serde_json::from_str(&text).map_err(damaged)?;
         match record["format_version"].as_u64() {
@@ -112,7 +117,8 @@ pub(super) fn role(dir: &Path, name: &str) -> Option<Role> {
     if beside.clone().any(|layout| layout.tables.contains(&name)) {
         return Some(Role::Table);
     }
-    let whole = if name == REPORT { Some(true) } else { beside.find_map(|layout| layout.figure(name)) };
+    let whole =
+        if name == REPORT { Some(true) } else { beside.find_map(|layout| layout.figure(name)) };
     whole.filter(|_| is_signed(&dir.join(name))).map(Role::Drawing)
 }
 
@@ -136,7 +142,11 @@ pub fn has_figures(dir: &Path) -> bool {
 
 /// Opening a named pipe would wait for ever.
 pub(super) fn open_regular(path: &Path) -> std::io::Result<File> {
-    if path.metadata()?.is_file() { File::open(path) } else { Err(std::io::Error::other("it is not a file")) }
+    if path.metadata()?.is_file() {
+        File::open(path)
+    } else {
+        Err(std::io::Error::other("it is not a file"))
+    }
 }
 
 pub(super) fn names_in(dir: &Path) -> Result<Vec<String>, FolderError> {

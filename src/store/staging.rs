@@ -40,7 +40,8 @@ impl Staging {
     pub(super) fn begin(layout: &'static Layout, dir: &Path) -> Result<Self, FolderError> {
         let lock = Outputs::default().folder(dir, layout.names(dir))?.lock()?;
         // Without a lock, another writer's files may be in the making.
-        let own = if lock.is_enforced() { String::new() } else { format!("-{}", std::process::id()) };
+        let own =
+            if lock.is_enforced() { String::new() } else { format!("-{}", std::process::id()) };
         let hidden = dir.join(format!(".strsaga-staging{own}"));
         if hidden.exists() {
             fs::remove_dir_all(&hidden).map_err(FolderError::writing(dir))?;
@@ -72,13 +73,16 @@ impl Staging {
             record: T,
         }
         let versioned = Versioned { format_version: FORMAT_VERSION, record };
-        self.write(self.layout.record, |mut file| writeln!(file, "{}", serde_json::to_string_pretty(&versioned)?))
+        self.write(self.layout.record, |mut file| {
+            writeln!(file, "{}", serde_json::to_string_pretty(&versioned)?)
+        })
     }
 
     /// Removes all but the tables and the record.
     pub(super) fn drop_drawings(&self) -> Result<(), FolderError> {
         let mut drawings = names_in(&self.hidden)?;
-        drawings.retain(|name| !matches!(role(&self.hidden, name), Some(Role::Record | Role::Table)));
+        drawings
+            .retain(|name| !matches!(role(&self.hidden, name), Some(Role::Record | Role::Table)));
         let remove = |name| fs::remove_file(self.hidden.join(name));
         drawings.iter().try_for_each(remove).map_err(FolderError::writing(&self.dir))
     }
@@ -105,7 +109,8 @@ impl Staging {
         aside.iter().try_for_each(fs::create_dir).map_err(FolderError::writing(&self.dir))?;
         for (name, kept, replaced) in &old {
             let aside = aside.as_ref().filter(|_| *kept).map(|aside| aside.join(name));
-            leave(&self.dir.join(name), aside, *replaced).map_err(FolderError::writing(&self.dir))?;
+            leave(&self.dir.join(name), aside, *replaced)
+                .map_err(FolderError::writing(&self.dir))?;
         }
         new.iter().try_for_each(|name| enter(&self.hidden.join(name), &self.dir.join(name)))?;
         Ok(aside)
@@ -129,7 +134,9 @@ fn leave(path: &Path, aside: Option<PathBuf>, replaced: bool) -> io::Result<()> 
 
 fn enter(staged: &Path, path: &Path) -> Result<(), FolderError> {
     if path.is_symlink() {
-        return Ok(Output::at(path)?.write(|out| io::copy(&mut File::open(staged)?, out).map(drop))?);
+        return Ok(
+            Output::at(path)?.write(|out| io::copy(&mut File::open(staged)?, out).map(drop))?
+        );
     }
     fs::rename(staged, path).map_err(FolderError::writing(path))
 }

@@ -13,9 +13,9 @@ use super::stored::CELLS;
 use super::{Cell, CellError, Outcome, Pending, Shard, Sweep, Table};
 use crate::data::{self, Dataset};
 use crate::results::{Program, Results};
-use crate::store::{self, Drawer, Stored};
 use crate::runner::{Cost, Runner};
 use crate::runner::{Job, JobError};
+use crate::store::{self, Drawer, Stored};
 
 /// A runner remembers every curve, so it is replaced now and then to keep memory flat.
 const CELLS_PER_RUNNER: usize = 32;
@@ -37,7 +37,13 @@ pub struct Options<'a> {
 
 impl Default for Options<'_> {
     fn default() -> Self {
-        Self { shard: Shard::WHOLE, draw: None, memory: None, progress: &|_| {}, on_download: &|_, _| {} }
+        Self {
+            shard: Shard::WHOLE,
+            draw: None,
+            memory: None,
+            progress: &|_| {},
+            on_download: &|_, _| {},
+        }
     }
 }
 
@@ -185,7 +191,12 @@ impl<'a> Batch<'a> {
         }
     }
 
-    fn finish(&self, cell: usize, runner: &OnceLock<Runner<'a>>, pool: &ThreadPool) -> Result<State, CellError> {
+    fn finish(
+        &self,
+        cell: usize,
+        runner: &OnceLock<Runner<'a>>,
+        pool: &ThreadPool,
+    ) -> Result<State, CellError> {
         let (job, folder) = self.job(cell)?;
         let stored = self.stored(&job, &folder);
         let computed = stored.is_none();
@@ -204,7 +215,7 @@ impl<'a> Batch<'a> {
         let job = Job::new(&self.sweep.config(cell)?, self.data)?;
         let digest = hex::encode(&Sha256::digest(job.identity().to_string())[..8]);
         let harmless = |letter: char| if letter.is_ascii_alphanumeric() { letter } else { '-' };
-        let data: String = self.data.description.name.chars().take(32).map(harmless).collect();
+        let data: String = self.data.description().name.chars().take(32).map(harmless).collect();
         let folder = format!("{CELLS}/{data}-rho{}-{digest}", job.setting().budget);
         Ok((job, folder))
     }

@@ -7,13 +7,13 @@ use sha2::{Digest, Sha256};
 use toml::Value;
 
 use super::{Axis, Shard, SweepError, table};
-use crate::data::{Request, Source};
 use crate::config::{Config, ConfigError, Document};
+use crate::data::{Request, Source};
 
 /// A grid whose cells all have valid configs. Cells are numbered from 0, the last key changing
 /// fastest.
 pub struct Sweep {
-    document: Document,
+    pub(super) document: Document,
     first: Config,
     pub(super) axes: Vec<Axis>,
     pub(super) requests: Vec<Request>,
@@ -59,7 +59,14 @@ impl Sweep {
             schedule.push(Slot { request, problem, cell });
         }
         schedule.sort();
-        let sweep = Self { first: config(0)?, document, axes, requests, inputs: inputs.into_iter().collect(), schedule };
+        let sweep = Self {
+            first: config(0)?,
+            document,
+            axes,
+            requests,
+            inputs: inputs.into_iter().collect(),
+            schedule,
+        };
         if sweep.stdin_reads() > 1 {
             return Err(SweepError::Stdin);
         }

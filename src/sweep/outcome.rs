@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::Table;
+use crate::runner::Cost;
 use crate::runner::JobError;
 use crate::store::FolderError;
-use crate::runner::Cost;
 
 /// The state of the cells that were looked at, each list in order of number.
 #[derive(Debug)]

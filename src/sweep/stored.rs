@@ -9,7 +9,10 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Cell, Table};
-use crate::results::{AlgorithmRecord, Measure, Quartiles, Results, Scoreboard, Scorecard, spread_fields, spread_names};
+use crate::results::{
+    AlgorithmRecord, Measure, Quartiles, Results, Scoreboard, Scorecard, spread_fields,
+    spread_names,
+};
 use crate::store::{self, FolderError, Layout, Staging, Stored};
 
 pub(super) const CELLS: &str = "cells";
@@ -17,7 +20,8 @@ const TABLE: &str = Layout::SWEEP.tables[0];
 
 /// How many measures stand before the details. Later ones follow, so that no column ever moves.
 const EARLY_MEASURES: usize = 5;
-const DETAILS: [&str; 7] = ["step_size", "tuned", "kind", "diverged", "certified", "cell", "folder"];
+const DETAILS: [&str; 7] =
+    ["step_size", "tuned", "kind", "diverged", "certified", "cell", "folder"];
 /// The columns of a paired ratio.
 pub(crate) const PAIRED: [&str; 5] = ["ratio", "ratio_low", "ratio_high", "wins", "standing"];
 
@@ -50,10 +54,16 @@ impl Stored for Table {
         let Record::<Self> { rows, mut table } = Self::LAYOUT.read_record(dir)?;
         let count = table.cell_count();
         if table.cells.is_empty() || table.cells.iter().any(|cell| cell.number >= count) {
-            return Err(FolderError::damaged(&dir.join(Self::LAYOUT.record), "its cells are not in its grid"));
+            return Err(FolderError::damaged(
+                &dir.join(Self::LAYOUT.record),
+                "its cells are not in its grid",
+            ));
         }
         if store::read_table(&dir.join(TABLE), |file| read_rows(file, &mut table))? != rows {
-            return Err(FolderError::damaged(&dir.join(TABLE), "its rows are not those in sweep.json"));
+            return Err(FolderError::damaged(
+                &dir.join(TABLE),
+                "its rows are not those in sweep.json",
+            ));
         }
         table.cells.par_iter_mut().for_each(|cell| {
             if let Ok(results) = Results::load(&dir.join(&cell.folder)) {
@@ -72,7 +82,8 @@ impl Stored for Table {
     /// It does if it has all the earlier cells.
     fn supersedes(&self, dir: &Path) -> bool {
         let folders: HashSet<&String> = self.cells.iter().map(|cell| &cell.folder).collect();
-        let included = |earlier: Self| earlier.cells.iter().all(|cell| folders.contains(&cell.folder));
+        let included =
+            |earlier: Self| earlier.cells.iter().all(|cell| folders.contains(&cell.folder));
         Self::LAYOUT.read_record(dir).is_ok_and(included)
     }
 }
@@ -101,8 +112,24 @@ fn write_rows(file: &File, table: &Table) -> io::Result<()> {
             let AlgorithmRecord { label, kind, step_size, tuned, .. } = &card.algorithm;
             let spreads = card.spreads.map(spread_fields);
             let (early, late) = spreads.split_at(EARLY_MEASURES);
-            let details = (step_size, tuned, kind, card.diverged, board.reference.certified, cell.number, &cell.folder);
-            writer.serialize((&values, label, early, details, versus, paired_fields(board.ratio(card)), late))?;
+            let details = (
+                step_size,
+                tuned,
+                kind,
+                card.diverged,
+                board.reference.certified,
+                cell.number,
+                &cell.folder,
+            );
+            writer.serialize((
+                &values,
+                label,
+                early,
+                details,
+                versus,
+                paired_fields(board.ratio(card)),
+                late,
+            ))?;
         }
     }
     writer.flush()
@@ -117,14 +144,23 @@ fn read_rows(file: File, table: &mut Table) -> io::Result<usize> {
         let row = row?;
         let number = |name: &String| {
             let field = header.iter().position(|it| it == name).map(|column| &row[column]);
-            field.filter(|it| !it.is_empty()).map(str::parse::<f64>).transpose().map_err(io::Error::other)
+            field
+                .filter(|it| !it.is_empty())
+                .map(str::parse::<f64>)
+                .transpose()
+                .map_err(io::Error::other)
         };
         let mut spreads = [None; Measure::ALL.len()];
         for (spread, measure) in spreads.iter_mut().zip(Measure::ALL) {
             let [median, lower, upper] = spread_names(measure.name()).each_ref().map(number);
-            *spread = median?.zip(lower?.zip(upper?)).map(|(median, (lower, upper))| Quartiles { lower, median, upper });
+            *spread = median?.zip(lower?.zip(upper?)).map(|(median, (lower, upper))| Quartiles {
+                lower,
+                median,
+                upper,
+            });
         }
-        let Details { algorithm: label, step_size, tuned, kind, diverged, cell, folder } = row.deserialize(Some(&header))?;
+        let Details { algorithm: label, step_size, tuned, kind, diverged, cell, folder } =
+            row.deserialize(Some(&header))?;
         let index = table.cells.binary_search_by_key(&cell, |cell: &Cell| cell.number).ok();
         if let Some(index) = index.filter(|&index| table.cells[index].folder == folder) {
             let algorithm = AlgorithmRecord { label, kind, step_size, tuned, ..Default::default() };

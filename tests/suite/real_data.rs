@@ -1,68 +1,17 @@
 //! Known optima, and the figures of an independent NumPy implementation, on public data.
 
-use strsaga::arrival::{Arrivals, Process};
-use strsaga::data::{self, Dataset, Request, Source, Task};
-use strsaga::experiment::plan::{Objective, Plan, Problem};
-use strsaga::experiment::results::{CurveRow, Quartiles, Status};
-use strsaga::experiment::runner::{Outcome, Runner};
+use strsaga::Objective;
+use strsaga::data::{self, Request, Source};
+use strsaga::experiment::results::{Check, Measure, Results, Status};
 use strsaga::model::{Linear, Loss, minimize};
+
+use crate::setup::{PAPER, real_data_folder, run_on_real_data};
 
 const A9A: &str = "a9a";
 const REUTERS: &str = "reuters21578.tfidf.bz2";
-const LOGISTIC: Objective = Objective::Linear(Loss::Logistic);
 
-fn load(name: &str, objective: Objective, intercept: bool) -> Dataset {
-    let folder = crate::setup::real_data_folder();
-    let task = match objective {
-        Objective::Linear(Loss::Logistic) => Task::Classes { positive: None },
-        Objective::Linear(Loss::Squared) => Task::Values,
-        Objective::Factorization { .. } => Task::Ratings,
-    };
-    let source = Source::File(folder.join(name));
-    let request = Request { source, test: None, task, unit_rows: false, intercept };
-    data::load(&request, &|_, _| ()).unwrap()
-}
-
-/// Skewed arrivals with M = 8λ over 100 ticks, and a tenth of the rows held out.
-fn skewed(data: &Dataset, objective: Objective, l2: f64) -> Problem {
-    let training_rows = data.description.rows - data.description.rows / 10;
-    let rate = training_rows as f64 / 100.0;
-    let arrivals = Arrivals { process: Process::Skewed { skew: 8.0 }, rate, ticks: 100 };
-    let tolerance = if matches!(objective, Objective::Linear(_)) { 1e-10 } else { 1e-4 };
-    Problem {
-        seed: 0,
-        shuffle: true,
-        training_rows,
-        scale_by_max_abs: false,
-        arrivals,
-        objective,
-        l2,
-        tolerance,
-    }
-}
-
-fn run(
-    data: &Dataset,
-    problem: &Problem,
-    repeats: usize,
-    ratio: f64,
-    steps: [Option<f64>; 4],
-) -> Outcome {
-    let entrant = |(kind, step)| crate::setup::entrant(kind, step);
-    let entrants = crate::setup::PAPER.into_iter().zip(steps).map(entrant).collect();
-    let budget = (ratio * problem.arrivals.rate).round() as u64;
-    let plan = Plan { problem: problem.clone(), repeats, budget, entrants };
-    Runner::new(data, problem).run(&plan, &|_| ())
-}
-
-/// The median over repeats of the geometric mean of suboptimality after tick `after`.
-fn score(outcome: &Outcome, kind: &str, after: usize) -> f64 {
-    let repeat = |rows: &[CurveRow]| {
-        let late = rows.iter().filter(|row| &*row.algorithm == kind && row.time > after);
-        let logs: Vec<f64> = late.filter_map(|row| row.suboptimality).map(f64::ln).collect();
-        (logs.iter().sum::<f64>() / logs.len() as f64).exp()
-    };
-    Quartiles::of(outcome.curves.chunks(400).map(repeat)).unwrap().median
+fn median(results: &Results, label: &str, measure: &str) -> f64 {
+    results.scoreboard().card(label).unwrap().spread(measure.parse().unwrap()).unwrap().median
 }
 
 fn assert_within_twofold(actual: f64, expected: f64, what: impl std::fmt::Debug) {
@@ -75,8 +24,10 @@ fn the_optima_of_a9a_and_reuters_are_the_known_ones() {
     for (name, l2, known) in
         [(A9A, 1e-3, 0.333_340_752_068_716), (REUTERS, 1e-5, 0.160_360_753_363_492)]
     {
-        let data = load(name, LOGISTIC, false);
-        let (_, optimum) = minimize(Linear { loss: Loss::Logistic, l2 }, data.rows.view(), 1e-10);
+        let request =
+            Request::new(Source::File(real_data_folder().join(name)), Objective::Logistic);
+        let data = data::load(&request, &|_, _| ()).unwrap();
+        let (_, optimum) = minimize(Linear { loss: Loss::Logistic, l2 }, data.rows().view(), 1e-10);
         assert!(optimum.is_certified(1e-10) && (optimum.risk - known).abs() < 1e-10, "{optimum:?}");
     }
 }
@@ -91,12 +42,18 @@ fn late_suboptimality_matches_an_independent_implementation() {
         (REUTERS, 1e-5, 10, 5.0, [(1.0, 2.5e-2), (1.0, 8.2e-3), (1.0, 2.4e-2), (4.0, 1.7e-1)]),
     ];
     for (name, l2, repeats, ratio, cells) in table {
-        let data = load(name, LOGISTIC, true);
-        let steps = cells.map(|(step, _)| Some(step));
-        let outcome = run(&data, &skewed(&data, LOGISTIC, l2), repeats, ratio, steps);
-        assert!(outcome.reference.certified);
-        for (kind, (_, expected)) in crate::setup::PAPER.into_iter().zip(cells) {
-            assert_within_twofold(score(&outcome, kind, 50), expected, (name, ratio, kind));
+        let step = |(kind, (step, _))| format!("algorithms.{kind}.step_size = {step}\n");
+        let steps: String = PAPER.into_iter().zip(cells).map(step).collect();
+        let config =
+            format!("repeats = {repeats}\nmodel.l2 = {l2}\nbudget.ratio = {ratio}\n{steps}");
+        let results = run_on_real_data(name, &config);
+        assert!(results.record().reference.certified);
+        for (kind, (_, expected)) in PAPER.into_iter().zip(cells) {
+            assert_within_twofold(
+                median(&results, kind, "suboptimality"),
+                expected,
+                (name, ratio, kind),
+            );
         }
     }
 }
@@ -104,12 +61,13 @@ fn late_suboptimality_matches_an_independent_implementation() {
 #[test]
 #[ignore = "needs STRSAGA_DATA"]
 fn factorization_matches_an_independent_implementation() {
-    let objective = Objective::Factorization { rank: 10 };
-    let data = load("ml-latest-small/ratings.csv", objective, false);
     for (ratio, strsaga, sgd) in [(1.0, 0.21, 0.18), (5.0, 0.096, 0.13)] {
-        let outcome = run(&data, &skewed(&data, objective, 0.1), 3, ratio, [None; 4]);
-        assert_within_twofold(score(&outcome, "strsaga", 99), strsaga, ratio);
-        assert_within_twofold(score(&outcome, "sgd", 99), sgd, ratio);
+        let config = format!(
+            "repeats = 3\nmodel.loss = 'factorization'\nbudget.ratio = {ratio}\nalgorithms = {{ strsaga = {{}}, sgd = {{}} }}"
+        );
+        let results = run_on_real_data("ml-latest-small/ratings.csv", &config);
+        assert_within_twofold(median(&results, "strsaga", "final_suboptimality"), strsaga, ratio);
+        assert_within_twofold(median(&results, "sgd", "final_suboptimality"), sgd, ratio);
     }
 }
 
@@ -117,16 +75,81 @@ fn factorization_matches_an_independent_implementation() {
 #[ignore = "needs STRSAGA_DATA"]
 fn unscaled_data_gives_certified_optima_and_finite_curves_by_default() {
     for name in ["german.numer", "svmguide1", "mushrooms", "heart_scale"] {
-        for objective in [LOGISTIC, Objective::Linear(Loss::Squared)] {
-            let data = load(name, objective, true);
-            for (ratio, process) in [(1.0, Process::Poisson), (5.0, Process::Skewed { skew: 8.0 })]
-            {
-                let mut problem = skewed(&data, objective, 1e-4);
-                problem.arrivals.process = process;
-                let outcome = run(&data, &problem, 5, ratio, [None; 4]);
-                let flawed = outcome.curves.iter().find(|row| row.status != Status::Ok);
-                assert_eq!(flawed, None, "{name}, {objective:?}, ρ/λ = {ratio}");
+        for loss in ["logistic", "squared"] {
+            for (ratio, kind) in [(1, "poisson"), (5, "skewed")] {
+                let config = format!(
+                    "model.loss = '{loss}'\nbudget.ratio = {ratio}\narrivals.kind = '{kind}'"
+                );
+                let results = run_on_real_data(name, &config);
+                let flawed = results.curves().iter().find(|row| row.status != Status::Ok);
+                assert_eq!(flawed, None, "{name}, {loss}, ρ/λ = {ratio}");
             }
         }
     }
+}
+
+#[test]
+#[ignore = "needs STRSAGA_DATA"]
+fn a_check_on_a9a_agrees_with_its_paired_repeats_on_twenty_seeds() {
+    let measure = Measure::LATE_SUBOPTIMALITY;
+    let check = Check {
+        algorithm: "strsaga".into(),
+        versus: Some("sgd".into()),
+        measure,
+        at_most: Some(1.0),
+        at_least: None,
+    };
+    for seed in 0..20 {
+        let config = format!(
+            "seed = {seed}\nmodel.l2 = 1e-3\nalgorithms = {{ strsaga = {{}}, sgd = {{}} }}"
+        );
+        let board = run_on_real_data(A9A, &config).scoreboard();
+        let pairs = board.cards[0].scores(measure).zip(board.cards[1].scores(measure));
+        let ratios: Vec<f64> =
+            pairs.map(|(own, rival)| own.unwrap().value / rival.unwrap().value).collect();
+        let verdict = check.judge(&board);
+        assert_eq!(
+            verdict.passed,
+            ratios.iter().product::<f64>() <= 1.0,
+            "seed {seed}: {ratios:?}"
+        );
+        assert_eq!(verdict.paired.unwrap().wins, ratios.iter().filter(|&&it| it < 1.0).count());
+    }
+}
+
+#[test]
+#[ignore = "needs STRSAGA_DATA"]
+fn tuning_finds_a_schedule_for_ssvrg_that_is_as_good_as_a_known_good_one() {
+    let config = "repeats = 20\nmodel.l2 = 1e-3\nalgorithms.ssvrg = {}
+        algorithms.known = { kind = 'ssvrg', first_batch = 500, batch_growth = 1.25, max_inner_steps = 500 }";
+    let cards = run_on_real_data(A9A, config).scoreboard().cards;
+    let paired = cards[0].over(&cards[1], Measure::LATE_SUBOPTIMALITY).unwrap();
+    assert!(paired.ratio.unwrap() < 1.1, "{paired}");
+}
+
+#[test]
+#[ignore = "needs STRSAGA_DATA"]
+fn drifting_tables_run_as_they_are_and_a_window_helps() {
+    let config = "repeats = 2\ndata.shuffle = false\nbudget.ratio = 5\narrivals = { kind = 'constant', ticks = 200 }
+        algorithms = { strsaga = {}, recent = { kind = 'strsaga', window = 500 } }";
+    for (name, drifts) in [("elec.csv", true), ("sine1.arff", true), ("weather.csv", false)] {
+        let results = run_on_real_data(name, config);
+        let [all, recent] = ["strsaga", "recent"].map(|it| median(&results, it, "next_loss"));
+        assert!(recent < results.record().setting.constant["next_loss"], "{name}: {recent}");
+        assert!(recent < all || !drifts, "{name}: {recent} against {all}");
+    }
+}
+
+#[test]
+#[ignore = "needs STRSAGA_DATA"]
+fn ratings_arrive_by_their_own_timestamps() {
+    let config = "repeats = 1\ndata.time = 'timestamp'\nmodel.loss = 'factorization'
+        arrivals = { kind = 'timestamps', tick = '52w' }\nalgorithms.sgd.step_size = 0.02";
+    let results = run_on_real_data("ml-latest-small/ratings.csv", config);
+    let setting = &results.record().setting;
+    assert_eq!(
+        (setting.ticks, results.curves().last().unwrap().arrived),
+        (22, setting.training_rows)
+    );
+    assert!(setting.unseen_share.unwrap() > 0.5);
 }

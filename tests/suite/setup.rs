@@ -4,6 +4,9 @@ use std::path::PathBuf;
 
 use proptest::test_runner::{Config, RngSeed};
 use strsaga::algorithm::{Kind, Method};
+use strsaga::data::{Dataset, Preparation, Rows};
+use strsaga::experiment::results::Results;
+use strsaga::experiment::{self, Job};
 
 /// A built-in algorithm.
 pub fn kind(name: &str) -> Kind {
@@ -29,8 +32,17 @@ pub fn real_data_folder() -> PathBuf {
 
 pub const PAPER: [&str; 4] = ["strsaga", "dynasaga", "sgd", "ssvrg"];
 
-pub fn entrant(name: &str, step_size: Option<f64>) -> strsaga::experiment::plan::Entrant {
-    let given = Vec::from_iter(step_size.map(|it| ("step_size", it.into())));
-    let tuned = kind(name).settings()[..1 - given.len()].to_vec();
-    strsaga::experiment::plan::Entrant { label: name.into(), method: method(name, &given), tuned }
+/// The results of a config on rows in memory.
+pub fn run_on(rows: &Rows, config: &str) -> Results {
+    let intercept = if config.contains("factorization") { "" } else { "model.intercept = false" };
+    let config = format!("data.path = 'unread'\n{intercept}\n{config}");
+    let config: experiment::config::Config = config.parse().unwrap();
+    let data = Dataset::from_rows(rows.clone(), &Preparation::new(config.request().objective));
+    Job::new(&config, &data.unwrap()).unwrap().run(&|_| ())
+}
+
+/// The results of a config on a file of the public data.
+pub fn run_on_real_data(name: &str, config: &str) -> Results {
+    let path = toml::Value::from(real_data_folder().join(name).to_str().unwrap());
+    experiment::run(&format!("data.path = {path}\n{config}").parse().unwrap()).unwrap()
 }

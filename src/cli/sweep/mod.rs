@@ -40,8 +40,7 @@ pub struct Sweep {
 
 impl Sweep {
     pub fn execute(self) -> Result<(), Failure> {
-        let document = self.document()?;
-        let grid = Grid::new(document.clone()).map_err(Failure::input)?;
+        let grid = Grid::new(self.document()?).map_err(Failure::input)?;
         let out = self.options.out();
         if self.slurm && grid.stdin_reads() > 0 {
             return Err(Failure::Input(
@@ -57,7 +56,7 @@ impl Sweep {
             return summary::print_plan(&grid, &outcome, self.options.json);
         }
         if self.slurm && !outcome.pending.is_empty() {
-            submit::submit(&self, &document, &grid, &outcome)?;
+            submit::submit(&grid, &outcome.pending, &self.options, self.wait)?;
             if !self.wait {
                 return summary::require_no_failures(&grid, &outcome);
             }
@@ -87,7 +86,7 @@ impl Sweep {
             shard: self.shard.unwrap_or(Shard::WHOLE),
             draw: (!self.options.no_plots).then_some(draw),
             // The cells run on other machines, whose memory only they know.
-            memory: self.slurm.then_some(u64::MAX),
+            memory: (self.slurm || self.collect).then_some(u64::MAX),
             progress: &|share| bar.set_share(share),
             on_download: &|done, total| download.set_bytes(done, total),
         };

@@ -27,7 +27,7 @@ pub fn print_plan(grid: &Grid, outcome: &Outcome, json: bool) -> Result<(), Fail
             "unfinished": unfinished_json(grid, outcome),
             "gradients": gradients,
             "memory_bytes": bytes,
-"core_seconds": time.as_secs_f64(),
+        "core_seconds": time.as_secs_f64(),
         }))?;
     } else {
         let lists = outcome
@@ -41,7 +41,7 @@ pub fn print_plan(grid: &Grid, outcome: &Outcome, json: bool) -> Result<(), Fail
             grid.first().resolved(),
             lists.collect::<String>(),
             HumanCount(gradients),
-HumanDuration(time),
+            HumanDuration(time),
             HumanBytes(bytes),
         ))?;
     }
@@ -51,7 +51,8 @@ HumanDuration(time),
 /// Prints the results, and fails if a cell is unfinished or a check does not hold.
 pub fn conclude(grid: &Grid, outcome: &Outcome, out: &Path, json: bool) -> Result<(), Failure> {
     let cells = &outcome.table.cells;
-    let judge = |cell: &Cell| grid.first().checks().iter().map(|it| it.judge(&cell.board)).collect();
+    let judge =
+        |cell: &Cell| grid.first().checks().iter().map(|it| it.judge(&cell.board)).collect();
     let verdicts: Vec<Vec<Verdict>> = cells.iter().map(judge).collect();
     warn(grid, cells);
     if json {
@@ -75,7 +76,11 @@ pub fn conclude(grid: &Grid, outcome: &Outcome, out: &Path, json: bool) -> Resul
     } else if !cells.is_empty() {
         console::print(format_args!(
             "{}\nCells: {} run now, {} found finished. Results are in {}",
-            report::sweep_scores(&outcome.table).iter().map(Table::to_string).collect::<Vec<_>>().join("\n"),
+            report::sweep_scores(&outcome.table)
+                .iter()
+                .map(Table::to_string)
+                .collect::<Vec<_>>()
+                .join("\n"),
             outcome.computed,
             cells.len() - outcome.computed,
             out.display()

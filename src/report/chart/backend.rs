@@ -13,7 +13,7 @@ use plotters_backend::{
 
 use super::POINT;
 use super::text::{ASCENT, Font, LEADING};
-use crate::report::printable;
+use crate::report::text::printable;
 
 type Recorded<T = ()> = Result<T, DrawingErrorKind<Infallible>>;
 

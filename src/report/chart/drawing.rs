@@ -20,9 +20,9 @@ use resvg::usvg::{Options, Tree};
 use super::ChartError;
 use super::backend::in_points;
 use super::text::{FAMILIES, font_files};
-use crate::store::SIGNATURE;
 use crate::report::files::{ReportError, write_file};
 use crate::report::text::printable;
+use crate::store::SIGNATURE;
 
 const POINTS_PER_INCH: f32 = 72.0;
 const DOTS_PER_INCH: f32 = 300.0;

@@ -1,13 +1,13 @@
 //! One figure for each group of experiments, with a column for each data set.
 
-use crate::studies::paper::{Paper, Part, Run};
-use crate::results::{Measure, Results};
-use crate::sweep;
-use crate::report::chart::{Figure, Panel, Row};
-use crate::report::run::STRIP_HEIGHT;
 use crate::number::short_number;
+use crate::report::chart::{Figure, Panel, Row};
 use crate::report::curves::Curves;
+use crate::report::run::STRIP_HEIGHT;
 use crate::report::sweep::sweep_figure;
+use crate::results::{Measure, Results};
+use crate::studies::paper::{Paper, Part, Run};
+use crate::sweep;
 
 const TUNED: &str = "Each algorithm has its own tuned step size.";
 const SHARED: &str = "All algorithms share the authors' step size.";
@@ -40,7 +40,10 @@ pub fn all(paper: &Paper) -> Vec<(String, Figure)> {
         figures.extend([
             (format!("suboptimality-{arrivals}"), suboptimality(true)),
             (format!("suboptimality-{arrivals}-shared-step"), suboptimality(false)),
-            (format!("test-loss-{arrivals}"), against_time("Test loss", true, |it| it.panel_of(Measure::TEST_LOSS))),
+            (
+                format!("test-loss-{arrivals}"),
+                against_time("Test loss", true, |it| it.panel_of(Measure::TEST_LOSS)),
+            ),
         ]);
     }
     figures.extend([
@@ -59,7 +62,10 @@ fn overview(part: &Part) -> Option<Figure> {
     let column = |run| {
         let results = four(run);
         let curves = Curves::all(&results);
-        stack(titled(part, run, curves.suboptimality()), curves.panel_of(Measure::SAMPLE_RATIO).map(ratio_strip))
+        stack(
+            titled(part, run, curves.suboptimality()),
+            curves.panel_of(Measure::SAMPLE_RATIO).map(ratio_strip),
+        )
     };
     let setting = &runs(part, "skewed", true).next()?.results.record.setting;
     let rate = short_number(setting.rate);
@@ -79,8 +85,11 @@ fn first_stream(paper: &Paper) -> Figure {
         let panels = |run| {
             let results = four(run);
             let curves = Curves::one(&results, 0).expect("a run has a repeat");
-            let strips =
-                curves.panel_of(Measure::SAMPLE_RATIO).map(ratio_strip).into_iter().chain([curves.arrivals()]);
+            let strips = curves
+                .panel_of(Measure::SAMPLE_RATIO)
+                .map(ratio_strip)
+                .into_iter()
+                .chain([curves.arrivals()]);
             stack(titled(part, run, curves.suboptimality()), strips)
         };
         runs(part, "skewed", true).flat_map(panels).collect()
@@ -97,11 +106,12 @@ fn first_stream(paper: &Paper) -> Figure {
 fn sensitivity(paper: &Paper, key: &str, study: fn(&Part) -> &sweep::Table) -> Figure {
     let mut legend_note = String::new();
     let mut column = |part: &Part| {
-        let [suboptimality, ratio] = [Measure::LATE_SUBOPTIMALITY, Measure::SAMPLE_RATIO].map(|it| {
-            let figure = sweep_figure(study(part), 0, it).unwrap_or_default();
-            legend_note = figure.legend_note;
-            figure.rows.into_iter().flat_map(|row| row.panels)
-        });
+        let [suboptimality, ratio] =
+            [Measure::LATE_SUBOPTIMALITY, Measure::SAMPLE_RATIO].map(|it| {
+                let figure = sweep_figure(study(part), 0, it).unwrap_or_default();
+                legend_note = figure.legend_note;
+                figure.rows.into_iter().flat_map(|row| row.panels)
+            });
         let certified = study(part).cells.iter().all(|cell| cell.board.reference.certified);
         let caveat = if certified { "" } else { "\n(uncertified reference)" };
         let pair = |(mut main, strip): (Panel, Panel)| {

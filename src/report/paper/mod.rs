@@ -28,7 +28,8 @@ pub fn claims_table(paper: &Paper) -> Table {
     let mut claims = paper.claims();
     claims.retain(|claim| claim.tuned);
     claims.sort_by_key(|claim| claim.sampling != SAMPLINGS[0]);
-    let setting = |it: &Claim| [it.sampling, &it.data, &it.arrivals, &it.budget_ratio].map(String::from);
+    let setting =
+        |it: &Claim| [it.sampling, &it.data, &it.arrivals, &it.budget_ratio].map(String::from);
     let row = |claims: &[Claim]| {
         let against = |rival| claims.iter().find(|claim| claim.versus == rival);
         let ratio = |rival| against(rival).map_or(MISSING.into(), |it| it.paired.to_string());
@@ -49,6 +50,7 @@ pub fn claims_table(paper: &Paper) -> Table {
         notes.push(format!("Not available: {}.", paper.record.not_available.join(", ")));
     }
     let rivals = RIVALS.map(|rival| format!("over {rival}"));
-    let columns = ["sampling", "data", "arrivals", "ρ/λ"].map(String::from).into_iter().chain(rivals);
+    let columns =
+        ["sampling", "data", "arrivals", "ρ/λ"].map(String::from).into_iter().chain(rivals);
     Table { columns: columns.collect(), rows, notes }
 }

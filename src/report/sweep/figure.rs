@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use super::{Quantity, algorithms, scorecard, uncertified};
-use crate::results::{AlgorithmRecord, Measure};
-use crate::sweep::{self, Cell};
+use crate::number::{counted, short_number};
 use crate::report::chart::{Axis, Dash, Figure, Line, Markers, Panel, Point, Scale, Style};
 use crate::report::curves::algorithm_line;
-use crate::number::{counted, short_number};
+use crate::results::{AlgorithmRecord, Measure};
+use crate::sweep::{self, Cell};
 
 const MAX_PANELS: usize = 24;
 const MAX_COLUMNS: usize = 4;
@@ -58,8 +58,10 @@ pub(super) fn figure_of(sweep: &sweep::Table, axis: usize, measure: Quantity) ->
     let mut panels: Vec<Panel> = facets.values().take(MAX_PANELS).map(panel).collect();
     panels.iter().find(|panel| !panel.lines.is_empty())?;
 
-    let floor = sweep.cells.iter().map(|cell| cell.board.reference.tolerance).fold(f64::MAX, f64::min);
-    let comparable = common(sweep, |cell| format!("{} {}", cell.data.hash, cell.board.setting.loss));
+    let floor =
+        sweep.cells.iter().map(|cell| cell.board.reference.tolerance).fold(f64::MAX, f64::min);
+    let comparable =
+        common(sweep, |cell| format!("{} {}", cell.data.hash, cell.board.setting.loss.title()));
     let sharing = if comparable.is_some() { panels.len() } else { 1 };
     panels.chunks_mut(sharing).for_each(|panels| measure.share_axis(panels, floor, objective));
 
@@ -173,12 +175,14 @@ fn facet_title(sweep: &sweep::Table, axis: usize, cell: &Cell) -> String {
 }
 
 fn shared_setting(sweep: &sweep::Table) -> [Option<String>; 4] {
-    let ratio = |cell: &Cell| short_number(cell.board.setting.budget as f64 / cell.board.setting.rate);
-    let kind = |cell: &Cell| cell.board.setting.arrivals.split(" (").next().unwrap_or_default().into();
+    let ratio =
+        |cell: &Cell| short_number(cell.board.setting.budget as f64 / cell.board.setting.rate);
+    let kind =
+        |cell: &Cell| cell.board.setting.arrivals.split(" (").next().unwrap_or_default().into();
     [
         common(sweep, |cell| cell.board.setting.arrivals.clone()).or_else(|| common(sweep, kind)),
         common(sweep, |cell| format!("ρ/λ = {}", ratio(cell))),
-        common(sweep, |cell| format!("{} loss", cell.board.setting.loss)),
+        common(sweep, |cell| cell.board.setting.loss.title().into()),
         common(sweep, |cell| format!("μ = {}", short_number(cell.board.setting.l2))),
     ]
 }

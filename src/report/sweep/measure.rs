@@ -1,9 +1,9 @@
 //! What a sweep's figures show on their vertical axes.
 
-use crate::results::{Measure, Quartiles, Scorecard};
-use crate::{Objective, sweep};
 use crate::report::chart::{Axis, Panel, Point, Rule, Scale};
 use crate::report::floor::floor_and_scale;
+use crate::results::{Measure, Quartiles, Scorecard};
+use crate::{Objective, sweep};
 
 /// A suboptimality this many times the median of the figure has blown up, and is cut off.
 const SUBOPTIMALITY_CEILING: f64 = 1e5;
@@ -21,8 +21,11 @@ pub(super) enum Quantity {
 impl Quantity {
     /// Those that a sweep's folder has figures of.
     pub(super) fn shown(sweep: &sweep::Table) -> Vec<Self> {
-        let leads = |it: Measure| sweep.cells.iter().any(|cell| Measure::lead(&cell.board.setting) == it);
-        let usual = |it: Measure| it.is_suboptimality() || [Measure::TEST_LOSS, Measure::SAMPLE_RATIO].contains(&it);
+        let leads =
+            |it: Measure| sweep.cells.iter().any(|cell| Measure::lead(&cell.board.setting) == it);
+        let usual = |it: Measure| {
+            it.is_suboptimality() || [Measure::TEST_LOSS, Measure::SAMPLE_RATIO].contains(&it)
+        };
         let measures = Measure::ALL.into_iter().filter(|&it| usual(it) || leads(it));
         measures.map(Self::Score).chain([Self::StepSize]).collect()
     }
@@ -50,8 +53,12 @@ impl Quantity {
         let algorithm = &card.algorithm;
         let applies = !self.is_sample_ratio() || (algorithm.grows_a_sample() && card.diverged == 0);
         match self {
-            Self::Score(measure) => Point::of_quartiles(x, card.spread(measure).filter(|_| applies)),
-            Self::StepSize => Point::new(x, algorithm.step_size.filter(|_| algorithm.tuned).unwrap_or(f64::NAN)),
+            Self::Score(measure) => {
+                Point::of_quartiles(x, card.spread(measure).filter(|_| applies))
+            }
+            Self::StepSize => {
+                Point::new(x, algorithm.step_size.filter(|_| algorithm.tuned).unwrap_or(f64::NAN))
+            }
         }
     }
 

@@ -5,8 +5,8 @@ mod measure;
 
 use indexmap::{IndexMap, IndexSet};
 
-pub use figure::sweep_figure;
 use figure::figure_of;
+pub use figure::sweep_figure;
 use measure::Quantity;
 
 use super::chart::Figure;
@@ -53,7 +53,8 @@ pub fn sweep_scores(sweep: &sweep::Table) -> Vec<Table> {
         let partly = card.diverged > 0 && median.is_some_and(|it| !it.has_diverged());
         format!("{}{}", if partly { "*" } else { "" }, score(median, lead, setting))
     };
-    let leads = sweep.cells.iter().map(|it| Measure::lead(&it.board.setting).title(it.board.setting.loss));
+    let leads =
+        sweep.cells.iter().map(|it| Measure::lead(&it.board.setting).title(it.board.setting.loss));
     let leads = Vec::from_iter(leads.collect::<IndexSet<_>>()).join(" or, by the cell's order, ");
     let mut scores = cell_table(sweep, algorithms(sweep), median);
     scores.notes.push(format!("The median over repeats of {leads}."));
@@ -61,16 +62,32 @@ pub fn sweep_scores(sweep: &sweep::Table) -> Vec<Table> {
         scores.notes.push("* Some of the repeats diverged.".into());
     }
     scores.notes.extend(uncertified(sweep).map(|caveat| format!("Measured against {caveat}.")));
-    let notes = sweep.cells.iter().flat_map(|cell| cell.board.setting.notes.iter().map(move |it| (it, cell)));
+    let notes = sweep
+        .cells
+        .iter()
+        .flat_map(|cell| cell.board.setting.notes.iter().map(move |it| (it, cell)));
     let mut first_cells = IndexMap::new();
     notes.for_each(|(note, cell)| _ = first_cells.entry(note).or_insert(cell));
-    scores.notes.extend(first_cells.into_iter().take(5).map(|(note, cell)| format!("In {}: {note}", sweep.name(cell))));
+    scores.notes.extend(
+        first_cells
+            .into_iter()
+            .take(5)
+            .map(|(note, cell)| format!("In {}: {note}", sweep.name(cell))),
+    );
 
     let mut compared = algorithms(sweep);
-    compared.retain(|it| sweep.cells.iter().any(|cell| scorecard(cell, it).and_then(|it| cell.board.ratio(it)).is_some()));
+    compared.retain(|it| {
+        sweep
+            .cells
+            .iter()
+            .any(|cell| scorecard(cell, it).and_then(|it| cell.board.ratio(it)).is_some())
+    });
     let ratios = (!compared.is_empty()).then(|| {
-        let ratio = |cell: &sweep::Cell, card: &Scorecard| cell.board.ratio(card).map_or(MISSING.into(), |it| it.to_string());
-        let yardsticks = sweep.cells.iter().filter_map(|cell| Some(&*cell.board.yardstick()?.algorithm.label));
+        let ratio = |cell: &sweep::Cell, card: &Scorecard| {
+            cell.board.ratio(card).map_or(MISSING.into(), |it| it.to_string())
+        };
+        let yardsticks =
+            sweep.cells.iter().filter_map(|cell| Some(&*cell.board.yardstick()?.algorithm.label));
         let yardsticks = Vec::from_iter(yardsticks.collect::<IndexSet<_>>()).join(" or ");
         let notes = vec![format!("The ratio of that to {yardsticks}'s."), PAIRED_NOTE.into()];
         Table { notes, ..cell_table(sweep, compared, ratio) }
@@ -85,11 +102,19 @@ fn cell_table(
 ) -> Table {
     let row = |cell: &sweep::Cell| {
         let entry = |it| scorecard(cell, it).map_or(MISSING.into(), |card| entry(cell, card));
-        sweep.values(cell).map(|(_, value)| value.to_owned()).chain(algorithms.iter().map(entry)).collect()
+        sweep
+            .values(cell)
+            .map(|(_, value)| value.to_owned())
+            .chain(algorithms.iter().map(entry))
+            .collect()
     };
     let rows = sweep.cells.iter().map(row).collect();
     let keys = sweep.axes.iter().map(|axis| axis.key.clone());
-    Table { columns: keys.chain(algorithms.into_iter().map(|it| it.label)).collect(), rows, notes: Vec::new() }
+    Table {
+        columns: keys.chain(algorithms.into_iter().map(|it| it.label)).collect(),
+        rows,
+        notes: Vec::new(),
+    }
 }
 
 /// Every label that is in any cell, once. One whose kind is swept has no kind.

@@ -31,12 +31,18 @@ impl Paper {
     /// Every comparison, by data set, run, sampling rule and rival.
     pub fn claims(&self) -> Vec<Claim> {
         let mut claims = Vec::new();
-        for (part, run) in self.parts.iter().flat_map(|part| part.runs.iter().map(move |run| (part, run))) {
+        for (part, run) in
+            self.parts.iter().flat_map(|part| part.runs.iter().map(move |run| (part, run)))
+        {
             let board = run.results.scoreboard();
-            for (sampling, versus) in SAMPLINGS.into_iter().flat_map(|it| RIVALS.map(|rival| (it, rival))) {
-                let card = |kind: &str| board.card(&format!("{kind}-{sampling}")).or(board.card(kind));
+            for (sampling, versus) in
+                SAMPLINGS.into_iter().flat_map(|it| RIVALS.map(|rival| (it, rival)))
+            {
+                let card =
+                    |kind: &str| board.card(&format!("{kind}-{sampling}")).or(board.card(kind));
                 let pair = card("strsaga").zip(card(versus));
-                let paired = pair.and_then(|(own, rival)| own.over(rival, Measure::LATE_SUBOPTIMALITY));
+                let paired =
+                    pair.and_then(|(own, rival)| own.over(rival, Measure::LATE_SUBOPTIMALITY));
                 claims.extend(paired.map(|paired| Claim {
                     data: part.title.clone(),
                     arrivals: run.arrivals.clone(),

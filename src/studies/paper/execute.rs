@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use super::stored::{self, SWEEPS};
 use super::{Paper, PaperRecord, Subject};
-use crate::data::{self, DataError, Dataset};
 use crate::config::ConfigError;
+use crate::data::{self, DataError, Dataset};
 use crate::results::Program;
 use crate::store::{FolderError, Stored};
-use crate::sweep::{self, CellError, Sweep, SweepError};
 use crate::studies::theory::{Settings, Study, Theory, TheoryError};
+use crate::sweep::{self, CellError, Sweep, SweepError};
 
 /// Why the reproduction stopped.
 #[derive(Debug, thiserror::Error)]

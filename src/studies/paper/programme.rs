@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use crate::config::{ConfigError, Document};
 use crate::data::Source;
 use crate::data::catalogue::Store;
-use crate::config::{ConfigError, Document};
 
 /// One data set of the reproduction.
 #[derive(Clone, Copy, Debug)]

@@ -40,7 +40,8 @@ impl Stored for Paper {
     fn supersedes(&self, dir: &Path) -> bool {
         let PaperRecord { program, repeats, ran, .. } = &self.record;
         Self::LAYOUT.read_record(dir).is_ok_and(|earlier: PaperRecord| {
-            (&earlier.program, &earlier.repeats) == (program, repeats) && earlier.ran.iter().all(|it| ran.contains(it))
+            (&earlier.program, &earlier.repeats) == (program, repeats)
+                && earlier.ran.iter().all(|it| ran.contains(it))
         })
     }
 }

@@ -9,9 +9,9 @@ use super::statistical_error::interpolate;
 use super::{Competitor, ErrorRow, RiskRow, sample_sizes};
 use crate::config::plan::Plan;
 use crate::model::Optimum;
+use crate::random::Seed;
 use crate::results::{AlgorithmRecord, mean, offline_sample_size, quantile};
 use crate::runner::{Lineup, Scope, Stream, Trial};
-use crate::random::Seed;
 
 pub struct Risks {
     pub rows: Vec<RiskRow>,

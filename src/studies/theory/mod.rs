@@ -58,7 +58,6 @@ pub enum TheoryError {
 
 /// A config and its data, checked for [`measure`](Self::measure).
 pub struct Study<'a> {
-    config: &'a Config,
     data: &'a Dataset,
     job: Job<'a>,
     model: Linear,
@@ -70,7 +69,7 @@ pub struct Study<'a> {
 impl<'a> Study<'a> {
     /// `data` must be what [`Config::request`] asks for.
     pub fn new(
-        config: &'a Config,
+        config: &Config,
         data: &'a Dataset,
         settings: Settings,
     ) -> Result<Self, TheoryError> {
@@ -92,7 +91,7 @@ impl<'a> Study<'a> {
         if sizes.iter().filter(|&&size| size >= fit_from).count() < 3 {
             return Err(TheoryError::FewSizes { from: fit_from, rows });
         }
-        Ok(Self { config, data, job, model, settings, sizes, fit_from })
+        Ok(Self { data, job, model, settings, sizes, fit_from })
     }
 
     /// The sample sizes at which the statistical error is measured.
@@ -120,9 +119,9 @@ impl<'a> Study<'a> {
         let certified = optima().all(|it| it.is_certified(tolerance));
         let record = TheoryRecord {
             program: self.job.program(),
-            config: serde_json::json!(self.config.resolved()),
+            config: self.job.config().clone(),
             settings: *settings,
-            data: self.data.description.clone(),
+            data: self.data.description().clone(),
             setting: self.job.setting(),
             reference: Reference { certified, tolerance, largest_gap: Some(gap) },
             fit: statistical_error::fit(&errors, self.fit_from),

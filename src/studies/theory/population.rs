@@ -1,7 +1,7 @@
 //! The distribution that a data set stands for: uniform on its rows.
 
-use crate::data::{Dataset, Rows, RowsView, Selection};
 use crate::config::plan::Problem;
+use crate::data::{Dataset, Rows, RowsView, Scale, Selection};
 use crate::random::Draws;
 use crate::results::Order;
 use crate::runner::Pool;
@@ -15,12 +15,12 @@ pub struct Population {
 
 impl Population {
     pub fn new(data: &Dataset, problem: &Problem) -> Self {
-        let mut rows = data.rows.select(0..data.description.rows);
-        if problem.scale_by_max_abs {
-            rows.scale_by_max_abs(data.description.rows);
+        let all: Vec<usize> = (0..data.description().rows).collect();
+        let rows = copy(data.scaled(problem.scale, &all).view().slice(0..all.len()));
+        Self {
+            rows,
+            problem: Problem { order: Order::File, scale: Scale::None, ..problem.clone() },
         }
-        let problem = Problem { order: Order::File, scale_by_max_abs: false, ..problem.clone() };
-        Self { rows: copy(rows.view()), problem }
     }
 
     pub fn rows(&self) -> RowsView<'_> {
@@ -42,7 +42,11 @@ impl Population {
 fn copy(source: RowsView) -> Rows {
     let mut rows = Rows::default();
     for row in source.iter() {
-        rows.push_weighted(row.label(), row.weight(), row.entries().map(|(column, value)| (column as u32, value)));
+        rows.push_weighted(
+            row.label(),
+            row.weight(),
+            row.entries().map(|(column, value)| (column as u32, value)),
+        );
     }
     rows
 }

@@ -5,8 +5,8 @@ use rayon::prelude::*;
 use super::{RatioRow, Settings, Settling};
 use crate::arrival::{Arrivals, Process};
 use crate::config::plan::Plan;
-use crate::results::{offline_sample_size, quantile};
 use crate::random::Seed;
+use crate::results::{offline_sample_size, quantile};
 
 /// STRSAGA's |T| at the end of each tick, given each |S_i| and ρ.
 pub fn sample_sizes(arrived: &[usize], budget: u64) -> Vec<usize> {

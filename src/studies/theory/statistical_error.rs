@@ -6,8 +6,8 @@ use rayon::prelude::*;
 use super::population::Population;
 use super::{ErrorRow, Fit, TheoryError};
 use crate::model::{AnyModel, Evaluator, Linear, Optimum, minimize};
-use crate::results::mean;
 use crate::random::Seed;
+use crate::results::mean;
 
 /// An error must be this many times the optima's accuracy to count as measured.
 const MARGIN: f64 = 10.0;

@@ -54,7 +54,8 @@ fn write_rows(file: &File, rows: &[impl Serialize]) -> io::Result<()> {
 
 fn read_rows<T: DeserializeOwned>(path: &Path, expected: usize) -> Result<Vec<T>, FolderError> {
     store::read_table(path, |file| {
-        let rows: Vec<T> = csv::Reader::from_reader(file).deserialize().collect::<Result<_, _>>()?;
+        let rows: Vec<T> =
+            csv::Reader::from_reader(file).deserialize().collect::<Result<_, _>>()?;
         let reason = format!("it has {} rows, and theory.json describes {expected}", rows.len());
         if rows.len() == expected { Ok(rows) } else { Err(io::Error::other(reason)) }
     })

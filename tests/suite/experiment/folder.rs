@@ -3,14 +3,15 @@
 use std::path::Path;
 
 use strsaga::experiment::config::Config;
-use strsaga::experiment::results::{self, FolderError, Results};
+use strsaga::experiment::results::{Results, Scorecard};
+use strsaga::experiment::store::{FolderError, Stored};
 use strsaga::experiment::{self, sweep};
 
 use super::workspace::{Workspace, assert_says, rows};
 
 fn saved(workspace: &Workspace) -> Results {
     let results = experiment::run(&Config::read(&workspace.path("job.toml")).unwrap()).unwrap();
-    assert_eq!(results::save(&results, &workspace.path("out")).unwrap(), None);
+    assert_eq!(results.save(&workspace.path("out"), None).unwrap().earlier, None);
     results
 }
 
@@ -18,7 +19,7 @@ fn saved(workspace: &Workspace) -> Results {
 fn a_run_reads_back_exactly() {
     let workspace = Workspace::new("algorithms.'a, \"b\" <c>' = { kind = 'sgd', step_size = 1e9 }");
     let results = saved(&workspace);
-    assert_eq!(results::load(&workspace.path("out")).unwrap(), results);
+    assert_eq!(Results::load(&workspace.path("out")).unwrap(), results);
 
     let mut summary = csv::Reader::from_path(workspace.path("out/summary.csv")).unwrap();
     let column = summary.headers().unwrap().iter().position(|name| name == "suboptimality");
@@ -33,12 +34,13 @@ fn stored_results_of_format_1_still_open() {
     let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/sweep-format-1");
     let table = sweep::load(&stored).unwrap();
     assert_eq!(table.axes[0].values, ["1", "2"]);
-    assert_eq!(results::find_runs(&stored).unwrap().len(), 2);
+    assert_eq!(Results::LAYOUT.find(&stored).unwrap().len(), 2);
     for cell in &table.cells {
-        let run = results::load(&stored.join(&cell.folder)).unwrap();
-        assert_eq!((run.curves.len(), &run.record.setting), (12, &cell.setting));
-        let last = |cards: &[results::Scorecard]| cards[0].final_suboptimality.unwrap();
-        assert_eq!(last(&run.scorecards()), last(&cell.scorecards));
+        let run = Results::load(&stored.join(&cell.folder)).unwrap();
+        assert_eq!((run.curves().len(), &run.record().setting), (12, &cell.board.setting));
+        let last =
+            |cards: &[Scorecard]| cards[0].spread("final_suboptimality".parse().unwrap()).unwrap();
+        assert_eq!(last(&run.scoreboard().cards), last(&cell.board.cards));
     }
 }
 
@@ -51,11 +53,11 @@ fn damaged_and_newer_results_are_refused() {
     lines.swap(1, 2);
     for damaged in [lines.join("\n"), lines[..20].join("\n"), curves.replace("ok", "fine")] {
         workspace.write("out/curves.csv", damaged);
-        assert!(matches!(results::load(&workspace.path("out")), Err(FolderError::Damaged { .. })));
+        assert!(matches!(Results::load(&workspace.path("out")), Err(FolderError::Damaged { .. })));
     }
-    workspace.write("out/run.json", r#"{"format_version": 2}"#);
-    let error = results::load(&workspace.path("out")).unwrap_err().to_string();
-    assert_says(&error, &["format version 2", "upgrade"]);
+    workspace.write("out/run.json", r#"{"format_version": 3}"#);
+    let error = Results::load(&workspace.path("out")).unwrap_err().to_string();
+    assert_says(&error, &["format version 3", "upgrade"]);
 }
 
 #[test]
@@ -121,6 +123,6 @@ fn an_edited_trace_is_another_experiment() {
         let sets = "--set arrivals.kind=trace --set arrivals.path=counts";
         workspace.expect(0, &format!("run job.toml --out out --no-plots {sets}"));
     }
-    let first_count = |dir| results::load(&workspace.path(dir)).unwrap().curves[0].arrived;
+    let first_count = |dir| Results::load(&workspace.path(dir)).unwrap().curves()[0].arrived;
     assert_eq!((first_count("out/earlier-1"), first_count("out")), (10, 30));
 }

@@ -73,7 +73,11 @@ impl Workspace {
         let root = self.path(folder);
         let entry = |path: PathBuf| {
             let text = String::from_utf8_lossy(&fs::read(&path).unwrap()).into_owned();
-            let timeless = text.split("\"seconds\"").next().unwrap().to_owned();
+            let timeless = text.split("\"seconds\"").next().unwrap().lines();
+            let timeless = timeless
+                .filter(|line| !line.contains("nanoseconds"))
+                .collect::<Vec<_>>()
+                .join("\n");
             (path.strip_prefix(&root).unwrap().to_owned(), timeless)
         };
         walk(&root).into_iter().map(entry).collect()

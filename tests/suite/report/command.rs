@@ -6,31 +6,31 @@ use std::path::Path;
 use assert_cmd::assert::Assert;
 use assert_cmd::cargo::cargo_bin_cmd;
 use predicates::str::contains;
-use strsaga::experiment::results::{has_figures, save};
-use strsaga::report::draw_run;
+use strsaga::experiment::store::{Stored, has_figures};
+use strsaga::report::Illustrated;
 
-use super::{decaying, read, results};
+use super::{changed, decaying, read, results};
 
 fn plot(folder: &Path, options: &[&str]) -> Assert {
     cargo_bin_cmd!("strsaga").arg("plot").arg(folder).args(options).assert()
 }
 
 fn save_run(folder: &Path, name: &str) {
-    let mut results = results(2, 8, decaying);
-    results.record.data.name = name.to_owned();
-    save(&results, folder).unwrap();
+    changed(results(2, 8, decaying), |record| record.data.name = name.into())
+        .save(folder, None)
+        .unwrap();
 }
 
 #[test]
 fn redrawing_gives_the_same_files() {
     let (first, second) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
     let results = results(2, 8, decaying);
-    let files = draw_run(&results, first.path()).unwrap();
-    save(&results, second.path()).unwrap();
+    results.draw(first.path()).unwrap();
+    results.save(second.path(), None).unwrap();
     plot(second.path(), &[]).success();
     plot(second.path(), &[]).success();
     assert!(has_figures(second.path()));
-    for file in files {
+    for file in fs::read_dir(first.path()).unwrap().map(|it| it.unwrap().path()) {
         let again = second.path().join(file.file_name().unwrap());
         assert!(fs::read(&file).unwrap() == fs::read(again).unwrap(), "{}", file.display());
     }

@@ -3,19 +3,27 @@
 use std::collections::HashSet;
 
 use strsaga::algorithm::built_in;
-use strsaga::experiment::results::AlgorithmRecord;
+use strsaga::experiment::results::{AlgorithmRecord, Measure, Quartiles};
 use strsaga::report::chart::{Scale, Style};
-use strsaga::report::{Curves, algorithm_line, draw_run};
+use strsaga::report::{Curves, Illustrated, algorithm_line};
 
-use super::{ALS, TOLERANCE, decaying, exploding, read, results};
+use super::{TOLERANCE, against_als, decaying, exploding, read, results};
 
 #[test]
 fn lines_are_the_summarys_medians_and_quartiles() {
     let results = results(5, 30, decaying);
-    for (algorithm, line) in Curves::all(&results).suboptimality().lines.iter().enumerate() {
+    for (algorithm, line) in Curves::all(&results)
+        .panel_of(Measure::LATE_SUBOPTIMALITY)
+        .unwrap()
+        .lines
+        .iter()
+        .enumerate()
+    {
         assert_eq!(line.points.len(), 30);
         for point in &line.points {
-            let summary = results.summary(point.x as usize, algorithm).suboptimality.unwrap();
+            let summary =
+                Quartiles::of((0..5).map(|repeat| decaying(repeat, point.x as usize, algorithm)))
+                    .unwrap();
             assert_eq!(point.heights(), [summary.lower, summary.median, summary.upper]);
         }
     }
@@ -25,7 +33,10 @@ fn lines_are_the_summarys_medians_and_quartiles() {
 fn one_repeat_shows_its_own_values_and_bursts() {
     let results = results(5, 6, decaying);
     let curves = Curves::one(&results, 3).unwrap();
-    assert_eq!(curves.suboptimality().lines[1].points[4].heights(), [decaying(3, 5, 1); 3]);
+    assert_eq!(
+        curves.panel_of(Measure::LATE_SUBOPTIMALITY).unwrap().lines[1].points[4].heights(),
+        [decaying(3, 5, 1); 3]
+    );
     let arrivals: Vec<_> = curves.arrivals().bars[0].points.iter().map(|point| point.y).collect();
     assert_eq!(arrivals, [40.0, 0.0, 0.0, 0.0, 40.0, 0.0]);
 }
@@ -33,11 +44,11 @@ fn one_repeat_shows_its_own_values_and_bursts() {
 #[test]
 fn divergence_is_noted_and_flattens_nothing() {
     let results = results(3, 50, exploding);
-    let panel = Curves::all(&results).suboptimality();
+    let panel = Curves::all(&results).panel_of(Measure::LATE_SUBOPTIMALITY).unwrap();
     assert_eq!(panel.lines[2].note, "diverged in 3 of 3 repeats");
     assert!(panel.lines[2].points[19..].iter().all(|point| point.y == f64::INFINITY));
     assert!(panel.y_limits.unwrap().1 < 10.0);
-    assert!(Curves::all(&results).test_loss().unwrap().y_limits.unwrap().1 < 1.0);
+    assert!(Curves::all(&results).panel_of(Measure::TEST_LOSS).unwrap().y_limits.unwrap().1 < 1.0);
 }
 
 #[test]
@@ -47,23 +58,27 @@ fn an_early_transient_flattens_nothing() {
         (1, 1) => 0.0,
         _ => decaying(repeat, time, algorithm),
     };
-    let (low, high) = Curves::all(&results(3, 50, early)).suboptimality().y_limits.unwrap();
+    let (low, high) = Curves::all(&results(3, 50, early))
+        .panel_of(Measure::LATE_SUBOPTIMALITY)
+        .unwrap()
+        .y_limits
+        .unwrap();
     assert!((1e-6..2.4e-4).contains(&low) && (0.06..10.0).contains(&high), "{low} to {high}");
 }
 
 #[test]
 fn values_under_the_tolerance_sit_on_the_floor() {
     let results = results(3, 10, |_, time, _| [0.0, -1e-12, 1e-13][time % 3]);
-    let panel = Curves::all(&results).suboptimality();
+    let panel = Curves::all(&results).panel_of(Measure::LATE_SUBOPTIMALITY).unwrap();
     assert_eq!((&panel.y.scale, panel.rules[0].y), (&Scale::Log, TOLERANCE));
     assert!(panel.lines[0].points.iter().all(|point| point.heights() == [TOLERANCE; 3]));
 }
 
 #[test]
 fn beating_the_reference_stays_negative() {
-    let mut results = results(3, 50, |repeat, time, index| decaying(repeat, time, index) - 4e-4);
-    results.record.reference = ALS;
-    let panel = Curves::all(&results).suboptimality();
+    let results =
+        against_als(results(3, 50, |repeat, time, index| decaying(repeat, time, index) - 4e-4));
+    let panel = Curves::all(&results).panel_of(Measure::LATE_SUBOPTIMALITY).unwrap();
     assert!(panel.y.label.contains("uncertified"));
     assert_eq!(panel.lines[1].note, "below the reference in 3 of 3 repeats");
     assert_eq!(panel.lines[2].note, "");
@@ -76,8 +91,7 @@ fn every_algorithm_has_its_own_style_and_the_plain_one_is_fixed() {
     let record = |label: &str, kind| AlgorithmRecord {
         label: label.to_owned(),
         kind,
-        step_size: 0.1,
-        tuned: false,
+        ..AlgorithmRecord::default()
     };
     let mut algorithms = vec![record("variant", Some("strsaga".into())); 9];
     algorithms
@@ -106,7 +120,7 @@ fn degenerate_runs_are_drawn_and_say_what_happened() {
     ];
     for (results, words) in cases {
         let folder = tempfile::tempdir().unwrap();
-        assert_eq!(draw_run(&results, folder.path()).unwrap().len(), 5);
+        results.draw(folder.path()).unwrap();
         let svg = read(folder.path(), "suboptimality.svg");
         assert!(svg.contains(words), "{words}");
         assert!(svg.len() < 300_000 && svg.contains("<text"), "{words}");

@@ -9,8 +9,9 @@ use std::path::Path;
 
 use strsaga::data::Description;
 use strsaga::experiment::results::{
-    AlgorithmRecord, CurveRow, FORMAT_VERSION, Reference, Results, RunRecord, Setting, Status,
+    AlgorithmRecord, CurveRow, Program, Reference, Results, RunRecord, Setting, Status,
 };
+use strsaga::model::Scores;
 
 const TOLERANCE: f64 = 1e-10;
 /// Alternating least squares, which has no certificate.
@@ -22,8 +23,9 @@ fn results(repeats: usize, ticks: usize, value: impl Fn(usize, usize, usize) -> 
     let algorithms = ["strsaga", "dynasaga", "sgd", "ssvrg"].map(|kind| AlgorithmRecord {
         label: kind.into(),
         kind: Some(kind.into()),
-        step_size: 0.01,
+        step_size: Some(0.01),
         tuned: kind != "sgd",
+        ..AlgorithmRecord::default()
     });
     let mut curves = Vec::new();
     for repeat in 0..repeats {
@@ -43,20 +45,22 @@ fn results(repeats: usize, ticks: usize, value: impl Fn(usize, usize, usize) -> 
                     optimum: measured.map(|_| 0.3),
                     optimum_gap: measured.map(|_| TOLERANCE),
                     suboptimality: measured,
-                    test_loss: measured.map(|value| 0.32 + value),
-                    test_error: measured.map(|_| 0.15),
+                    test: Scores {
+                        loss: measured.map(|value| 0.32 + value),
+                        error: measured.map(|_| 0.15),
+                        auc: measured.map(|_| 0.9),
+                    },
                     status: if value.is_infinite() { Status::Diverged } else { Status::Ok },
+                    ..CurveRow::default()
                 });
             }
         }
     }
     let record = RunRecord {
-        format_version: FORMAT_VERSION,
-        program_version: "0.1.0".to_owned(),
+        program: Program::current(),
         config: serde_json::json!({ "seed": 1 }),
         data: Description { name: "synthetic".to_owned(), ..Description::default() },
         setting: Setting {
-            loss: "logistic".to_owned(),
             l2: 1e-3,
             arrivals: "skewed arrivals (M = 4λ)".to_owned(),
             rate: 10.0,
@@ -65,6 +69,7 @@ fn results(repeats: usize, ticks: usize, value: impl Fn(usize, usize, usize) -> 
             repeats,
             training_rows: 10 * ticks,
             test_rows: 100,
+            ..Setting::default()
         },
         algorithms: algorithms.into(),
         reference: Reference {
@@ -74,7 +79,25 @@ fn results(repeats: usize, ticks: usize, value: impl Fn(usize, usize, usize) -> 
         },
         seconds: Default::default(),
     };
-    Results { record, curves }
+    Results::new(record, curves, Vec::new()).unwrap()
+}
+
+/// The same curves under a changed record.
+fn changed(results: Results, change: impl FnOnce(&mut RunRecord)) -> Results {
+    let mut record = results.record().clone();
+    change(&mut record);
+    Results::new(record, results.curves().into(), Vec::new()).unwrap()
+}
+
+/// The same curves, as if no optimum had a certificate.
+fn against_als(results: Results) -> Results {
+    let curves = results.curves().iter().map(|row| CurveRow { optimum_gap: None, ..row.clone() });
+    Results::new(
+        RunRecord { reference: ALS, ..results.record().clone() },
+        curves.collect(),
+        Vec::new(),
+    )
+    .unwrap()
 }
 
 fn decaying(repeat: usize, time: usize, algorithm: usize) -> f64 {

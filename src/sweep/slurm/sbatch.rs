@@ -1,32 +1,18 @@
-//! Handing a sweep's shards to Slurm, through `sbatch`.
+//! The calls to `scontrol` and `sbatch`.
 
 use std::collections::HashSet;
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, Output, Stdio};
 
-use super::{Pending, Shard, Sweep};
+use super::error::SlurmError;
 use crate::config::Slurm;
+use crate::sweep::{Pending, Shard, Sweep};
 
 const CELLS_PER_TASK: usize = 8;
 
-/// Why jobs could not be submitted.
-#[derive(Debug, thiserror::Error)]
-pub enum SlurmError {
-    /// One of Slurm's programs could not be started.
-    #[error("cannot start {program}: {error}; --slurm needs Slurm's commands on the PATH")]
-    Start { program: String, error: io::Error },
-    /// It refused, or gave an answer that makes no sense.
-    #[error("{program} said: {answer}")]
-    Refused { program: String, answer: String },
-    /// Slurm cannot write logs there.
-    #[error("Slurm cannot write logs to {}; choose an --out without backslashes", .0.display())]
-    LogFolder(PathBuf),
-}
-
 /// The tasks of one job array.
 #[derive(Debug, PartialEq)]
-pub struct Array {
+pub(super) struct Array {
     /// The N of each task's `--shard I/N`.
     pub shards: usize,
     /// The I of those that have a pending cell.
@@ -34,13 +20,17 @@ pub struct Array {
 }
 
 impl Array {
-    /// Asks the cluster for its MaxArraySize, and splits the sweep within it.
+    /// Asks the cluster for its limits on arrays, and splits the sweep within them.
     pub fn plan(sweep: &Sweep, pending: &[Pending], slurm: &Slurm) -> Result<Self, SlurmError> {
         let cluster = ask(Command::new("scontrol").args(["show", "config"]))?;
         let limit = cluster.lines().find_map(|line| {
             line.strip_prefix("MaxArraySize")?.split_once('=')?.1.trim().parse::<usize>().ok()
         });
         let largest_index = limit.map_or(usize::MAX, |size| size.saturating_sub(1).max(1));
+        let most_tasks = cluster
+            .split([',', ' ', '\n'])
+            .find_map(|it| it.strip_prefix("max_array_tasks=")?.parse().ok());
+        let largest_index = largest_index.min(most_tasks.unwrap_or(usize::MAX).max(1));
         let cells_per_task = slurm.cells_per_task.unwrap_or(CELLS_PER_TASK);
         let shards = sweep.cell_count().div_ceil(cells_per_task).min(largest_index);
 
@@ -69,7 +59,7 @@ impl Array {
 
 /// Submits `script` to run when the job `after` has ended in any way, and returns its id: at
 /// once, or with `wait` when it has ended too.
-pub fn submit_after(
+pub(super) fn submit_after(
     after: u64,
     script: &Path,
     slurm: &Slurm,
@@ -96,8 +86,21 @@ fn sbatch(script: &Path, name: &str, log: &str, slurm: &Slurm) -> Result<Command
     let given =
         options.into_iter().filter_map(|(name, value)| Some(format!("--{name}={}", value?)));
     let mut command = Command::new("sbatch");
-    command.arg("--parsable").args(given).args(&slurm.args);
+    command.arg("--parsable").args(given).args(further_arguments(slurm)?);
     Ok(command)
+}
+
+/// `--quiet` would keep back the job's id, and has nothing else to keep back.
+fn further_arguments(slurm: &Slurm) -> Result<Vec<&String>, SlurmError> {
+    const OURS: [&str; 6] = ["--array", "-a", "--wrap", "--test-only", "--wait", "-W"];
+    let name = |argument: &str| argument.split('=').next().unwrap_or_default().to_owned();
+    if let Some(ours) = slurm.args.iter().map(|it| name(it)).find(|it| OURS.contains(&it.as_str()))
+    {
+        return Err(SlurmError::Argument(ours));
+    }
+    let is_quiet =
+        |it: &str| it == "-Q" || (it.len() >= "--qui".len() && "--quiet".starts_with(it));
+    Ok(slurm.args.iter().filter(|it| !is_quiet(it)).collect())
 }
 
 fn execute(command: &mut Command) -> Result<Output, SlurmError> {
