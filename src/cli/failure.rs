@@ -4,6 +4,8 @@ use std::fmt::Display;
 use std::io;
 use std::process::ExitCode;
 
+use strsaga::output::OutputError;
+
 use super::console;
 
 pub const EXIT_STATUSES: &str = "Exit status: 0 done; 1 a [[check]] failed; \
@@ -36,6 +38,11 @@ impl Failure {
             io::ErrorKind::BrokenPipe => Self::ClosedPipe,
             _ => Self::Run(format!("cannot write to standard output: {error}")),
         }
+    }
+
+    /// For an error in writing to an output that has been claimed.
+    pub fn writing(error: OutputError) -> Self {
+        if error.is_closed_pipe() { Self::ClosedPipe } else { Self::run(error) }
     }
 
     pub fn report(self) -> ExitCode {

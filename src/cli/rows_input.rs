@@ -1,29 +1,28 @@
-//! The argument that names a stream of rows.
+//! The arguments that name a stream of rows.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
-use strsaga::data::{DataError, RowReader};
+use strsaga::data::Columns;
+use strsaga::live::stream::Inputs;
 
-#[derive(Args, Clone)]
+#[derive(Args)]
 pub struct RowsInput {
-    /// LIBSVM rows, plain or compressed: a file, a named pipe, or - for standard input
-    #[arg(default_value = "-")]
-    file: PathBuf,
+    /// LIBSVM rows or tables (CSV, TSV, ARFF, JSON Lines), plain or compressed: files, named
+    /// pipes, or - for standard input
+    #[arg(default_value = "-", value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Put this column of a table first on each line of predictions. It is no feature
+    #[arg(long, value_name = "COLUMN")]
+    id: Option<String>,
+    /// Count and skip bad lines, instead of stopping at the first. Their prediction is nan
+    #[arg(long)]
+    pub skip_bad_lines: bool,
 }
 
 impl RowsInput {
-    /// `None` for standard input.
-    pub fn path(&self) -> Option<&Path> {
-        Some(&*self.file).filter(|&path| path != "-")
-    }
-
-    pub fn name(&self) -> String {
-        self.path().map_or("standard input".into(), |path| path.display().to_string())
-    }
-
-    /// Waits for the first byte.
-    pub fn open(&self) -> Result<RowReader, DataError> {
-        self.path().map_or_else(RowReader::stdin, RowReader::open)
+    pub fn inputs(&self, columns: Columns) -> Inputs {
+        let columns = Columns { id: self.id.as_deref().map(Into::into), ..columns };
+        Inputs { paths: self.files.clone(), columns }
     }
 }

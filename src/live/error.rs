@@ -3,8 +3,8 @@
 use std::io;
 use std::path::PathBuf;
 
-use crate::algorithm::{Kind, MethodError};
-use crate::data::MAX_MAGNITUDE;
+use crate::algorithm::{Ability, Kind, MethodError, built_in};
+use crate::data::{Label, MAX_MAGNITUDE, MAX_WEIGHT};
 use crate::output::OutputError;
 
 /// Why a learner cannot start, go on, or be stored.
@@ -14,23 +14,27 @@ use crate::output::OutputError;
 pub enum LiveError {
     #[error("{name} must be {requirement}, not {value}")]
     Setting { name: &'static str, requirement: &'static str, value: String },
-    #[error("{} runs only in experiments. Train with strsaga-plus, strsaga or sgd", .0.name())]
-    NotLive(Kind),
-    #[error(
-        "{} has no step size that suits all data. Give --step-size (`strsaga run` tunes one on a \
-         sample), or use strsaga-plus",
-        .0.name()
-    )]
-    NoStepSize(Kind),
+    #[error("{name} is {given}, but the model has {saved}. Keep that, or train a new model")]
+    Unchangeable { name: &'static str, given: String, saved: String },
+    #[error("{} runs only in experiments. Train with one of {}", .0.name(), trainable())]
+    NotLive(Box<Kind>),
     #[error(transparent)]
     Method(#[from] MethodError),
+    #[error("{algorithm} serves {most} features at most. Train with {alternative}")]
+    TooWide { algorithm: String, most: usize, alternative: &'static str },
     #[error(transparent)]
     Row(#[from] BadRow),
-    #[error("the window and the backlog do not fit in memory. Start again with a smaller --window")]
+    #[error("row {row} of the batch, counted from 0: {problem}")]
+    InBatch { row: usize, problem: BadRow },
+    #[error("the model knows its features by number, and not by name. Give it their ids")]
+    NoNames,
+    #[error("{0}")]
+    Bytes(FileProblem),
+    #[error("the model has outgrown the memory. Give it a smaller window, or fewer ids")]
     Full,
     #[error(
-        "training has diverged, so this model is not saved. Start again with a smaller \
-         --step-size, or scale the features"
+        "training has diverged, so this model is not saved. Start again with a smaller step size, \
+         or scale the features"
     )]
     Diverged,
     #[error("{0}. Any earlier model is unchanged")]
@@ -39,35 +43,47 @@ pub enum LiveError {
     File { path: PathBuf, problem: FileProblem },
     #[error("liblinear needs two classes, and the model has seen one at most. Train it on both")]
     OneClass,
-    #[error("liblinear's labels are 32-bit integers, and {0} is not. Train with --positive")]
-    UnfitLabel(f64),
-    #[error(
-        "the model has a feature 0, and liblinear counts from 1. Export with --shift-ids, and add \
-         1 to every id in the rows that liblinear gets"
-    )]
+    #[error("liblinear's labels are 32-bit integers, and {0} is not")]
+    UnfitLabel(Label),
+    #[error("liblinear cannot name the categories or missing values of a table. Export it as JSON")]
+    NamedIds,
+    #[error("the model has a feature 0, and liblinear counts from 1")]
     ZeroId,
     #[error(
-        "the model has the feature id {0}, and liblinear's ids stay below 2^31 − 1. Use \
-         `strsaga predict`, or train on smaller ids"
+        "the model has the feature id {0}, and liblinear's ids stay below 2^31 − 1. Export it as \
+         JSON, or train on smaller ids"
     )]
     LargeId(u64),
 }
 
+fn trainable() -> String {
+    let kinds = built_in().iter().filter(|kind| kind.can(Ability::Train));
+    kinds.map(Kind::name).collect::<Vec<_>>().join(", ")
+}
+
 /// Why a row is refused. The learner is then as it was before.
-#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages are the documentation")]
 #[non_exhaustive]
 pub enum BadRow {
     #[error(
-        "the label {label} is a third class, after {} and {}. Correct it, choose the labels that \
-         count as +1 with --positive, or predict values with --loss squared",
+        "the label {label} is a third class, after {} and {}. Correct it, choose the positive \
+         labels, or predict values with the squared loss",
         known[0], known[1]
     )]
-    ThirdLabel { label: f64, known: [f64; 2] },
+    ThirdLabel { label: Label, known: Box<[Label; 2]> },
+    #[error("the label {0} is not a number, and the squared loss predicts numbers. Correct it")]
+    TextLabel(String),
     #[error("{0:e} is not a number within ±{MAX_MAGNITUDE:e}. Scale it, or leave it out")]
     Number(f64),
+    #[error("the weight {0:?} is not from 0 to {MAX_WEIGHT:e}. Correct it")]
+    Weight(f64),
     #[error("feature {0} is given twice. Keep one value, or add the two up")]
     RepeatedId(u64),
+    #[error("the column {0:?} is given twice. Keep one value")]
+    RepeatedName(String),
+    #[error("{text:?} is not a number, and the column {column:?} has numbers. Correct it")]
+    NotANumber { column: String, text: String },
 }
 
 /// What is wrong with a model file.
@@ -83,6 +99,14 @@ pub enum FileProblem {
     Foreign,
     #[error("the model has format {0}, which is newer than this release reads. Upgrade strsaga")]
     Newer(u32),
+    #[error("the model was trained with {0}, which is not built into this release")]
+    Algorithm(String),
     #[error("the model is damaged or cut short. Restore a copy, or train it again")]
     Damaged,
+    #[error("the model does not fit in the memory that is free. Allow this process more")]
+    TooLarge,
+    #[error("this is an export, which predicts but cannot learn. Name the model that it came from")]
+    Export,
+    #[error("this JSON is not an exported model: {0}. Export the model again")]
+    Json(String),
 }

@@ -1,22 +1,35 @@
 //! From a stream's labels to the targets that an algorithm fits, and back.
 
-use serde::{Deserialize, Serialize};
-
-use super::{BadRow, Prediction, Settings};
+use super::entries::within_range;
+use super::{BadRow, Settings};
+use crate::data::Label;
 use crate::model::Loss;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// What a model says about one row.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Prediction {
+    /// The likelier label, or for the squared loss the value. Where the labels are text, or the
+    /// positive ones were chosen, it is 1 or −1.
+    pub label: f64,
+    /// The probability of the positive label; `None` for the squared loss.
+    pub probability: Option<f64>,
+    /// xᵀw, which is above 0 where the positive label is the likelier.
+    pub score: f64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub(super) enum Labels {
     /// Values to predict.
     Values,
     /// These count as +1, and all others as −1.
-    Chosen(Vec<f64>),
+    Chosen(Vec<Label>),
     /// Up to two, in the order of their arrival.
     ///
     /// A first label 1 may turn out to be the larger (0 and 1) or the smaller (1 and 2). The loss
     /// is symmetric, so the first always gets the target +1, and [`Labels::sign`] turns the model
     /// round when it is read.
-    Seen(Vec<f64>),
+    Seen(Vec<Label>),
 }
 
 impl Labels {
@@ -28,56 +41,77 @@ impl Labels {
         }
     }
 
+    pub fn loss(&self) -> Loss {
+        if *self == Self::Values { Loss::Squared } else { Loss::Logistic }
+    }
+
+    /// The positive labels, if they were chosen.
+    pub fn chosen(&self) -> &[Label] {
+        if let Self::Chosen(positive) = self { positive } else { &[] }
+    }
+
     /// The target for a label, which from then on is known.
-    pub fn target(&mut self, label: f64) -> Result<f64, BadRow> {
+    #[inline(always)]
+    pub fn target(&mut self, label: Label<&str>) -> Result<f64, BadRow> {
+        if let Some(number) = label.number() {
+            within_range(number)?;
+        }
+        let is = |known: &Label| known.borrowed() == label;
         let positive = match self {
-            Self::Values => return Ok(label),
-            Self::Chosen(positive) => positive.contains(&label),
+            Self::Values => return label.number().ok_or_else(|| BadRow::TextLabel(label.to_string())),
+            Self::Chosen(positive) => positive.iter().any(|it| it.matches(label)),
             Self::Seen(seen) => {
-                match seen[..] {
-                    [one, other] if (label != one) & (label != other) => {
-                        return Err(BadRow::ThirdLabel { label, known: [one, other] });
+                match &seen[..] {
+                    [one, other] if is(one) | is(other) => {}
+                    [one, other] => {
+                        let known = Box::new([one.clone(), other.clone()]);
+                        return Err(BadRow::ThirdLabel { label: label.owned(), known });
                     }
-                    [] => seen.push(label),
-                    [first] if label != first => seen.push(label),
-                    _ => {}
+                    [first] if is(first) => {}
+                    _ => seen.push(label.owned()),
                 }
-                label == seen[0]
+                is(&seen[0])
             }
         };
         Ok(if positive { 1.0 } else { -1.0 })
     }
 
     /// The factor that makes the algorithm's scores rise with the positive label.
+    #[inline(always)]
     pub fn sign(&self) -> f64 {
         let Self::Seen(seen) = self else { return 1.0 };
-        match seen[..] {
+        match &seen[..] {
             [first, second] if first < second => -1.0,
-            [only] if only <= 0.0 => -1.0,
+            [Label::Number(only)] if *only <= 0.0 => -1.0,
             _ => 1.0,
         }
     }
 
     /// The positive and the negative label, which are the same while only one has been seen.
-    pub fn classes(&self) -> Option<[f64; 2]> {
+    pub fn classes(&self) -> Option<[Label<&str>; 2]> {
         match self {
             Self::Values => None,
             Self::Seen(seen) if !seen.is_empty() => {
-                let (first, last) = (seen[0], seen[seen.len() - 1]);
-                Some([first.max(last), first.min(last)])
+                let (first, last) = (seen[0].borrowed(), seen[seen.len() - 1].borrowed());
+                Some(if self.sign() > 0.0 { [first, last] } else { [last, first] })
             }
-            _ => Some([1.0, -1.0]),
+            _ => Some([1.0, -1.0].map(Label::Number)),
         }
     }
 
     /// What a score means, once it has its [`Labels::sign`].
     pub fn prediction(&self, score: f64) -> Prediction {
-        match self.classes() {
-            None => Prediction { label: score, probability: None },
-            Some([positive, negative]) => Prediction {
-                label: if score > 0.0 { positive } else { negative },
-                probability: Some(1.0 / (1.0 + (-score).exp())),
-            },
-        }
+        let Some([positive, negative]) = self.classes() else {
+            return Prediction { label: score, probability: None, score };
+        };
+        let (positive, negative) = positive.number().zip(negative.number()).unwrap_or((1.0, -1.0));
+        let label = if score > 0.0 { positive } else { negative };
+        Prediction { label, probability: Some(chance(score)), score }
     }
 }
+
+/// The probability of the positive label.
+pub(super) fn chance(score: f64) -> f64 {
+    1.0 / (1.0 + (-score).exp())
+}
+

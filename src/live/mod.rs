@@ -3,32 +3,45 @@
 //! ```
 //! use strsaga::live::{Learner, Settings};
 //!
-//! let mut learner = Learner::new(Settings { l2: 1e-3, ..Settings::default() })?;
-//! learner.push(1.0, &[(7, 1.0), (912_836_410_557, 0.5)])?;
-//! learner.push(0.0, &[(3, 2.0)])?;
-//! learner.advance(100);
+//! let mut learner = Learner::new(Settings::default())?;
+//! for _ in 0..10 {
+//!     learner.learn(1.0, &[(7, 1.0), (912_836_410_557, 0.5)])?;
+//!     learner.learn(0.0, &[(3, 2.0)])?;
+//! }
 //! assert_eq!(learner.predict(&[(7, 1.0)]).label, 1.0);
 //! assert_eq!(learner.predict(&[(3, 1.0)]).label, 0.0);
 //! # Ok::<(), strsaga::live::LiveError>(())
 //! ```
+//!
+//! A [`Learner`] takes rows from its caller, and `files` stores it. `stream` feeds it from files
+//! and pipes, as the commands do.
+#![cfg_attr(not(feature = "experiments"), allow(dead_code, reason = "`stream` uses it"))]
 
-mod checkpoint;
 mod engine;
+mod entries;
 mod error;
 mod features;
-mod format_1;
-mod format_2;
+mod files;
+mod held;
+mod intake;
 mod labels;
 mod learner;
-mod liblinear;
+mod numbering;
+mod order;
+mod place;
 mod predictor;
 mod settings;
 mod status;
-mod window;
+#[cfg(feature = "experiments")]
+pub mod stream;
+mod table;
 
+pub use entries::Example;
 pub use error::{BadRow, FileProblem, LiveError};
-pub use learner::{Bookmark, Learner};
-pub use liblinear::Liblinear;
-pub use predictor::{Prediction, Predictor};
+pub use files::Liblinear;
+pub use labels::Prediction;
+pub use learner::Learner;
+pub use place::Bookmark;
+pub use predictor::Predictor;
 pub use settings::Settings;
 pub use status::{Status, Tally};

@@ -1,44 +1,49 @@
 //! How training is going.
 
-use serde::{Deserialize, Serialize};
-
 use crate::model::Loss;
 
 /// A learner's counts at one moment.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Status {
     /// The scores of all rows so far.
     pub tally: Tally,
     /// The rows that wait to enter T.
     pub backlog: usize,
-    /// |T|.
+    /// |T|, which is 0 for a learner that keeps no rows.
     pub sample_size: usize,
-    /// The rows that have left T.
+    /// The rows that have been learnt from, and are no longer in memory.
     pub retired: u64,
-    /// The distinct ids in T and the backlog.
+    /// The distinct ids that it knows.
     pub features: usize,
+    /// The ids that it has forgotten to stay within [`max_ids`](super::Settings::max_ids).
+    pub forgotten: u64,
     /// The gradient computations so far.
     pub gradients: u64,
 }
 
-/// Test-then-train scores: each row is predicted before the model learns from it.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+/// The scores of predictions. A learner's are test-then-train: each row is predicted before the
+/// model learns from it. A row counts as many times as its weight.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tally {
-    kind: Loss,
-    rows: u64,
-    losses: f64,
-    mistakes: u64,
+    pub(super) kind: Loss,
+    pub(super) rows: u64,
+    pub(super) weight: f64,
+    pub(super) losses: f64,
+    pub(super) mistakes: f64,
 }
 
 impl Tally {
     pub(super) fn new(kind: Loss) -> Self {
-        Self { kind, rows: 0, losses: 0.0, mistakes: 0 }
+        Self { kind, rows: 0, weight: 0.0, losses: 0.0, mistakes: 0.0 }
     }
 
-    pub(super) fn add(&mut self, score: f64, target: f64) {
+    #[inline(always)]
+    pub(super) fn add(&mut self, score: f64, target: f64, weight: f64) {
         self.rows += 1;
-        self.losses += self.kind.value(score, target);
-        self.mistakes += u64::from((score > 0.0) != (target > 0.0));
+        self.weight += weight;
+        self.losses += weight * self.kind.value(score, target);
+        self.mistakes += weight * f64::from((score > 0.0) != (target > 0.0));
     }
 
     /// The number of rows.
@@ -48,13 +53,13 @@ impl Tally {
 
     /// The mean loss, unless there are no rows.
     pub fn loss(self) -> Option<f64> {
-        (self.rows > 0).then(|| self.losses / self.rows as f64)
+        (self.weight > 0.0).then(|| self.losses / self.weight)
     }
 
     /// The error rate, or for the squared loss the RMSE, unless there are no rows.
     pub fn error(self) -> Option<f64> {
         self.loss().map(|loss| match self.kind {
-            Loss::Logistic => self.mistakes as f64 / self.rows as f64,
+            Loss::Logistic => self.mistakes / self.weight,
             Loss::Squared => (2.0 * loss).sqrt(),
         })
     }
@@ -63,7 +68,8 @@ impl Tally {
     pub fn since(self, earlier: Self) -> Self {
         Self {
             kind: self.kind,
-            rows: self.rows - earlier.rows,
+            rows: self.rows.saturating_sub(earlier.rows),
+            weight: self.weight - earlier.weight,
             losses: self.losses - earlier.losses,
             mistakes: self.mistakes - earlier.mistakes,
         }

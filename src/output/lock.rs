@@ -17,6 +17,7 @@ use super::OutputProblem;
 pub struct Lock {
     path: PathBuf,
     is_enforced: bool,
+    was_abandoned: bool,
     _held: Handle,
 }
 
@@ -24,6 +25,11 @@ impl Lock {
     /// Whether the file system really keeps others out.
     pub fn is_enforced(&self) -> bool {
         self.is_enforced
+    }
+
+    /// Whether the last holder was killed while it held the lock.
+    pub fn was_abandoned(&self) -> bool {
+        self.was_abandoned
     }
 
     /// Also clears away what a holder that was killed had half written.
@@ -49,6 +55,7 @@ impl Lock {
             let message = format!("{} is in the way of its lock", path.display());
             return Err(io::Error::other(message).into());
         }
+        let was_abandoned = path.exists();
         loop {
             let held = Handle::from_file(File::options().append(true).create(true).open(&path)?)?;
             let is_enforced = match lock(held.as_file()) {
@@ -60,7 +67,7 @@ impl Lock {
             // The last holder may have removed the file since it was opened here.
             match Handle::from_path(&path) {
                 Ok(current) if current == held => {
-                    return Ok(Self { path, is_enforced, _held: held });
+                    return Ok(Self { path, is_enforced, was_abandoned, _held: held });
                 }
                 Err(error) if error.kind() != ErrorKind::NotFound => return Err(error.into()),
                 _ => {}

@@ -1,14 +1,47 @@
 //! The options that become a learner's settings, and last as long as its model.
 
-use std::fmt::Debug;
-
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use strsaga::algorithm::Kind;
+use strsaga::algorithm::{Ability, Kind, built_in};
+use strsaga::data::{ColumnName, Columns, Label};
 use strsaga::live::Settings;
 use strsaga::model::Loss;
 
 use crate::cli::Failure;
+
+#[derive(Args)]
+#[command(next_help_heading = "A table's columns, by name or by number from 1")]
+pub struct ColumnChoices {
+    /// The label [default: the last column that has no other use]
+    #[arg(long, value_name = "COLUMN")]
+    label: Option<String>,
+    /// Columns that are not used, between commas
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
+    ignore: Vec<String>,
+    /// Columns whose numbers are categories. A column of text is categorical by itself
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
+    categorical: Vec<String>,
+    /// How many times each row counts
+    #[arg(long, value_name = "COLUMN")]
+    weight: Option<String>,
+    /// When each row came. It is no feature, and the rows are learnt in the order of the input
+    #[arg(long, value_name = "COLUMN")]
+    time: Option<String>,
+}
+
+impl ColumnChoices {
+    pub fn columns(&self) -> Columns {
+        let column = |name: &String| ColumnName::from(name.as_str());
+        Columns {
+            label: self.label.as_ref().map(column),
+            ignore: self.ignore.iter().map(column).collect(),
+            categorical: self.categorical.iter().map(column).collect(),
+            weight: self.weight.as_ref().map(column),
+            time: self.time.as_ref().map(column),
+            ..Columns::default()
+        }
+    }
+}
 
 #[derive(Args)]
 #[command(next_help_heading = "Settings, which the model keeps")]
@@ -16,7 +49,8 @@ pub struct Choices {
     /// The loss [default: logistic]
     #[arg(long, value_parser = PossibleValuesParser::new(["logistic", "squared"]).map(loss))]
     loss: Option<Loss>,
-    /// μ, in the penalty (μ/2)‖w‖² [default: 1e-5]
+    /// Fit the penalty (μ/2)‖w‖² with this μ over a window of rows [default: found as the rows come,
+    /// or 1e-5 with --algorithm]
     #[arg(long, value_name = "X", allow_negative_numbers = true)]
     l2: Option<f64>,
     /// Leave out the constant feature
@@ -25,8 +59,8 @@ pub struct Choices {
     /// The labels that count as +1, between commas; all others count as -1 [default: the larger
     /// of two labels]
     #[arg(long, value_name = "LABELS", value_delimiter = ',', allow_hyphen_values = true)]
-    positive: Vec<f64>,
-    /// strsaga-plus, strsaga or sgd [default: strsaga-plus]
+    positive: Vec<String>,
+    /// Such as strsaga-plus, strsaga or sgd [default: adaptive, or strsaga-plus with --l2]
     #[arg(long, value_name = "NAME", value_parser = algorithm)]
     algorithm: Option<Kind>,
     /// η, which strsaga and sgd need, and strsaga-plus does not
@@ -43,51 +77,60 @@ pub struct Choices {
     /// first 50000 rows]
     #[arg(long, value_name = "N")]
     budget: Option<u64>,
+    /// The most ids that adaptive knows; those unseen for longest are forgotten [default: 1000000]
+    #[arg(long, value_name = "N")]
+    max_ids: Option<usize>,
     /// The root of the random draws [default: 1]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 }
 
 impl Choices {
-    pub fn settings(&self) -> Settings {
-        let default = Settings::default();
-        Settings {
-            algorithm: self.algorithm.clone().unwrap_or(default.algorithm),
-            loss: self.loss.unwrap_or(default.loss),
-            l2: self.l2.unwrap_or(default.l2),
-            intercept: !self.no_intercept,
-            step_size: self.step_size,
-            positive: self.positive.clone(),
-            window: self.window,
-            tick_rows: self.tick_rows.unwrap_or(default.tick_rows),
-            budget: self.budget,
-            seed: self.seed.unwrap_or(default.seed),
+    /// The settings of a saved model, or else the defaults, with the options that were given.
+    pub fn over(&self, saved: Option<&Settings>) -> Result<Settings, Failure> {
+        let base = saved.cloned().unwrap_or_default();
+        let stated = self.algorithm.as_ref().or(saved.map(|saved| &saved.algorithm));
+        if self.l2 == Some(0.0) {
+            return Err(Failure::input("l2 must be from 1e-100 to 1e100, not 0"));
         }
+        if let Some(kind) = stated.filter(|kind| kind.can(Ability::LearnOnce) && self.l2.is_some()) {
+            let name = kind.name();
+            return Err(Failure::Input(format!(
+                "{name} finds its own penalty. Leave out --l2, or train a new model with another \
+                 --algorithm"
+            )));
+        }
+        let positive = Vec::from_iter(self.positive.iter().map(|text| label(text.trim())));
+        Ok(Settings {
+            algorithm: self.algorithm.clone().unwrap_or(base.algorithm),
+            loss: self.loss.unwrap_or(base.loss),
+            l2: self.l2.unwrap_or(base.l2),
+            intercept: base.intercept && !self.no_intercept,
+            step_size: self.step_size.or(base.step_size),
+            positive: if positive.is_empty() { base.positive } else { positive },
+            window: self.window.or(base.window),
+            tick_rows: self.tick_rows.unwrap_or(base.tick_rows),
+            budget: self.budget.or(base.budget),
+            max_ids: self.max_ids.unwrap_or(base.max_ids),
+            seed: self.seed.unwrap_or(base.seed),
+        })
     }
 
-    /// An option may repeat what a saved model has, but not change it.
-    pub fn check_against(&self, saved: &Settings) -> Result<(), Failure> {
-        let positive = Some(&self.positive).filter(|labels| !labels.is_empty());
-        let step_size = saved.step_size.unwrap_or(1.0);
-        agree("loss", self.loss, saved.loss)?;
-        agree("l2", self.l2, saved.l2)?;
-        agree("no-intercept", self.no_intercept.then_some(true), !saved.intercept)?;
-        agree("positive", positive, &saved.positive)?;
-        agree("algorithm", self.algorithm.as_ref().map(Kind::name), saved.algorithm.name())?;
-        agree("step-size", self.step_size, step_size)?;
-        agree("window", self.window, saved.window.unwrap_or(Settings::DEFAULT_WINDOW))?;
-        agree("tick-rows", self.tick_rows, saved.tick_rows)?;
-        let budget = saved.budget.map_or("the default".into(), |budget| budget.to_string());
-        agree("budget", self.budget.map(|budget| budget.to_string()), budget)?;
-        agree("seed", self.seed, saved.seed)
+    /// The options that were given, and that only a window of rows has a use for.
+    pub fn for_a_window(&self) -> impl Iterator<Item = &'static str> {
+        let options = [
+            self.step_size.map(|_| "--step-size"),
+            self.window.map(|_| "--window"),
+            self.tick_rows.map(|_| "--tick-rows"),
+            self.budget.map(|_| "--budget"),
+        ];
+        options.into_iter().flatten()
     }
 }
 
-fn agree<T: PartialEq + Debug>(option: &str, given: Option<T>, saved: T) -> Result<(), Failure> {
-    let Some(given) = given.filter(|given| *given != saved) else { return Ok(()) };
-    let contrast =
-        format!("is {given:?}, but the model has {saved:?}").to_lowercase().replace('"', "");
-    Err(Failure::Input(format!("--{option} {contrast}. Leave it out, or train a new model")))
+fn label(text: &str) -> Label {
+    let number = text.parse().ok().filter(|number: &f64| number.is_finite());
+    number.map_or_else(|| Label::Text(text.into()), Label::Number)
 }
 
 fn loss(name: String) -> Loss {
@@ -95,6 +138,7 @@ fn loss(name: String) -> Loss {
 }
 
 /// Knows the experiments' other algorithms too, so that the learner can refuse them by name.
-fn algorithm(name: &str) -> Result<Kind, &'static str> {
-    Kind::named(name).ok_or("choose strsaga-plus, strsaga or sgd")
+fn algorithm(name: &str) -> Result<Kind, String> {
+    let trainable = built_in().iter().filter(|kind| kind.can(Ability::Train)).map(Kind::name);
+    Kind::named(name).ok_or_else(|| format!("choose among {}", Vec::from_iter(trainable).join(", ")))
 }

@@ -1,25 +1,22 @@
 //! `strsaga train`.
 
+pub mod advice;
 mod choices;
-mod clock;
-mod feed;
-mod progress;
-mod session;
+pub mod progress;
 
-use std::path::{Path, PathBuf};
+use std::num::NonZero;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
-use indicatif::HumanCount;
-use strsaga::live::Learner;
-use strsaga::output::Outputs;
+use strsaga::live::stream::{Report, Start, Training, TrainingOptions};
 
 use super::rows_input::RowsInput;
 use super::{Failure, console, interrupt};
-use choices::Choices;
-use session::Session;
+use choices::{Choices, ColumnChoices};
+use progress::Table;
 
-/// Train a linear model on LIBSVM rows as they come
+/// Train a linear model on rows as they come
 ///
 /// Each row is first predicted, for the reported loss and error, and then learnt from. The model
 /// is saved at intervals, at the end of the input, at a bad line, and on Ctrl-C or SIGTERM.
@@ -30,70 +27,81 @@ pub struct Train {
     /// The model file, which is also the checkpoint
     #[arg(long, value_name = "PATH")]
     model: PathBuf,
-    /// Go on from the model, with its settings. If FILE begins with the rows that the last run
-    /// read, those are skipped; rows from standard input or a pipe all count as new
+    /// Go on from the model, or start one if there is none. If FILE has the rows that the last
+    /// run read, those are skipped; rows from standard input or a pipe all count as new
     #[arg(long)]
     resume: bool,
     /// With --resume: the pipe replays the last run's input, so skip the rows that it read
     #[arg(long, requires = "resume")]
     skip_seen: bool,
-    /// Replace the model and the CSV file if they exist
+    /// Replace the model, the CSV file and the predictions if they exist
     #[arg(long, conflicts_with = "resume")]
     overwrite: bool,
     /// Seconds between checkpoints
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
     save_every: Duration,
-    /// Count and skip bad lines, instead of stopping at the first
-    #[arg(long)]
-    skip_bad_lines: bool,
+    /// Write each row's prediction, made before it is learnt, to this file or to - for standard
+    /// output; --resume appends to it
+    #[arg(long, value_name = "PATH")]
+    predictions: Option<PathBuf>,
     /// Also write the progress to this CSV file; --resume appends to it
     #[arg(long, value_name = "PATH")]
     csv: Option<PathBuf>,
     /// Rows between lines of the CSV file. With --tick-seconds there is a line for each busy tick
-    #[arg(long, value_name = "ROWS", default_value_t = 1000, requires = "csv")]
-    #[arg(value_parser = clap::value_parser!(u64).range(1..), conflicts_with = "tick_seconds")]
-    csv_every: u64,
+    #[arg(long, value_name = "ROWS", default_value = "1000", requires = "csv")]
+    #[arg(conflicts_with = "tick_seconds")]
+    csv_every: NonZero<u64>,
     /// Tick by the clock: learn from each row at once, and keep improving between bursts
     #[arg(long, value_name = "SECONDS", value_parser = seconds, conflicts_with = "tick_rows")]
     tick_seconds: Option<Duration>,
     /// The most gradient computations in one tick of the clock (ρ) [default: no limit]
     #[arg(long, value_name = "N", requires = "tick_seconds")]
-    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
-    tick_budget: Option<u64>,
+    tick_budget: Option<NonZero<u64>>,
+    #[command(flatten)]
+    columns: ColumnChoices,
     #[command(flatten)]
     choices: Choices,
 }
 
 impl Train {
     pub fn execute(self) -> Result<(), Failure> {
-        let mut outputs = Outputs::beside([self.input.path().unwrap_or(Path::new("-"))]);
-        let model = outputs.file(&self.model).map_err(Failure::input)?;
-        let csv = self.csv.as_ref().map(|path| outputs.stream(path));
-        let csv = csv.transpose().map_err(Failure::input)?;
-        let lock = model.lock().map_err(Failure::input)?;
-        if !lock.is_enforced() {
-            console::warn("this file system has no locks, so nothing stops a second trainer");
-        }
-        let learner = self.learner()?;
         interrupt::defer()?;
-        Session::new(&self, learner, csv)?.run()
+        let training = Training::open(self.options()).map_err(advice::of_stream)?;
+        let settings = self.choices.over(training.saved_settings())?;
+        if !settings.keeps_rows() {
+            let tick_budget = self.tick_budget.map(|_| "--tick-budget");
+            for option in self.choices.for_a_window().chain(tick_budget) {
+                console::warn(format_args!(
+                    "{option} has no effect, as {} keeps no window of rows. A new model with --l2 \
+                     or --algorithm does",
+                    settings.algorithm.name()
+                ));
+            }
+        }
+        let mut table = Table::new(settings.keeps_rows());
+        let mut listener = |report| match report {
+            Report::Progress(status) => table.update(status),
+            Report::Finished(status) => table.print(status),
+            report => advice::print(report),
+        };
+        training.run(settings, interrupt::requested, &mut listener).map_err(advice::of_stream)
     }
 
-    fn learner(&self) -> Result<Learner, Failure> {
-        let model = self.model.display();
-        if self.resume {
-            let learner = Learner::load(&self.model).map_err(Failure::input)?;
-            self.choices.check_against(learner.settings())?;
-            let rows = HumanCount(learner.status().tally.rows());
-            console::note(format_args!("Resuming {model} after {rows} rows."));
-            Ok(learner)
-        } else if self.model.exists() && !self.overwrite {
-            Err(Failure::Input(format!(
-                "{model} exists. Go on from it with --resume, or replace it with --overwrite"
-            )))
-        } else {
-            Learner::new(self.choices.settings()).map_err(Failure::input)
-        }
+    fn options(&self) -> TrainingOptions {
+        let inputs = self.input.inputs(self.columns.columns());
+        let mut options = TrainingOptions::new(inputs, &self.model);
+        options.start = match self {
+            Self { overwrite: true, .. } => Start::Overwrite,
+            Self { skip_seen: true, .. } => Start::Replay,
+            Self { resume: true, .. } => Start::Resume,
+            _ => Start::New,
+        };
+        options.save_every = self.save_every;
+        options.skips_bad_lines = self.input.skip_bad_lines;
+        (options.progress, options.progress_every) = (self.csv.clone(), self.csv_every);
+        options.predictions = self.predictions.clone();
+        (options.tick, options.tick_budget) = (self.tick_seconds, self.tick_budget);
+        options
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use strsaga::live::Learner;
+use crate::live::Learner;
+use crate::live::engine::Hurry;
 
 /// Each row earns this many gradient computations for idle moments. Once they are spent the
 /// process sleeps, so that its use of the processor follows the traffic.
@@ -12,7 +13,7 @@ const SLICE: u64 = 2000;
 /// With this many rows waiting, reading stops, and the pipe slows the producer.
 const MAX_BACKLOG: usize = 10_000;
 
-pub struct Clock {
+pub(super) struct Clock {
     interval: Duration,
     /// ρ.
     budget: u64,
@@ -51,26 +52,26 @@ impl Clock {
         self.tick_ends.saturating_duration_since(Instant::now())
     }
 
-    /// Follows each new row. Within a burst, rows get the budget that ticks of rows give them.
-    pub fn after_row(&mut self, learner: &mut Learner) {
+    /// Follows new rows. Within a burst, rows get the budget that ticks of rows give them.
+    pub fn after_rows(&mut self, rows: usize, learner: &mut Learner, hurry: Hurry) {
         let (status, settings) = (learner.status(), learner.settings());
         let held = (status.sample_size + status.backlog) as u64;
-        self.spare = (self.spare + SPARE_PER_ROW).min(SPARE_PER_ROW * held);
+        self.spare = (self.spare + SPARE_PER_ROW * rows as u64).min(SPARE_PER_ROW * held);
         if status.backlog >= settings.tick_rows {
-            self.spend(learner, learner.budget_for_backlog());
+            self.spend(learner, learner.budget_for_backlog(), hurry);
         }
     }
 
     /// Uses a moment without new rows.
-    pub fn idle(&mut self, learner: &mut Learner) {
+    pub fn idle(&mut self, learner: &mut Learner, hurry: Hurry) {
         let wanted = self.spare.max(learner.status().backlog as u64).min(SLICE);
-        self.spare = self.spare.saturating_sub(self.spend(learner, wanted));
+        self.spare = self.spare.saturating_sub(self.spend(learner, wanted, hurry));
     }
 
-    fn spend(&mut self, learner: &mut Learner, wanted: u64) -> u64 {
+    fn spend(&mut self, learner: &mut Learner, wanted: u64, hurry: Hurry) -> u64 {
         let budget = wanted.min(self.left);
         if budget > 0 {
-            learner.advance(budget);
+            learner.spend(budget, hurry);
             self.left -= budget;
         }
         budget

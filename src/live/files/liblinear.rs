@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::{LiveError, Predictor};
+use crate::data::Label;
+use crate::live::{LiveError, Predictor};
 
 /// liblinear counts features in an `int`, and puts the bias after the last.
 const MAX_FEATURES: u64 = i32::MAX as u64 - 1;
@@ -21,25 +22,40 @@ impl Predictor {
         if self.only_label().is_some() {
             return Err(LiveError::OneClass);
         }
-        let mut classes = self.labels.classes().into_iter().flatten();
-        if let Some(label) = classes.find(|&label| f64::from(label as i32) != label) {
-            return Err(LiveError::UnfitLabel(label));
+        if self.table.as_ref().is_some_and(|table| !table.names.is_empty()) {
+            return Err(LiveError::NamedIds);
+        }
+        let mut classes = self.classes().into_iter().flatten();
+        if let Some(label) = classes.find(|&label| integer(label).is_none()) {
+            return Err(LiveError::UnfitLabel(label.owned()));
         }
         let shift = u64::from(shift_ids);
         let features = match self.weights.last() {
-            Some((&id, _)) if id > MAX_FEATURES - shift => return Err(LiveError::LargeId(id)),
+            Some(&(id, _)) if id > MAX_FEATURES - shift => return Err(LiveError::LargeId(id)),
             last => last.map_or(0, |(id, _)| id + shift),
         };
-        if !shift_ids && self.weights.contains_key(&0) {
+        if !shift_ids && self.weights.first().is_some_and(|&(id, _)| id == 0) {
             return Err(LiveError::ZeroId);
         }
         Ok(Liblinear { model: self, shift, features })
     }
 }
 
+fn integer(label: Label<&str>) -> Option<i32> {
+    label.number().filter(|&number| f64::from(number as i32) == number).map(|it| it as i32)
+}
+
+impl Liblinear<'_> {
+    /// The lines of zeros in the file, one for each id up to the largest that the model lacks.
+    /// Each takes two bytes there, and eight in liblinear's memory.
+    pub fn padding(&self) -> u64 {
+        self.features - self.model.weights.len() as u64
+    }
+}
+
 impl fmt::Display for Liblinear<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self.model.labels.classes().map(|classes| classes.map(|label| label as i32)) {
+        match self.model.classes().map(|classes| classes.map(|it| integer(it).unwrap_or(0))) {
             Some([positive, negative]) => {
                 writeln!(out, "solver_type L2R_LR\nnr_class 2\nlabel {positive} {negative}")?;
             }

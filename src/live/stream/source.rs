@@ -1,0 +1,261 @@
+//! Reads several inputs as one stream, into batches of rows.
+
+use std::collections::HashSet;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use foldhash::fast::RandomState;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::Report;
+use crate::data::{Columns, DataError, Encoding, Label, RowReader};
+use crate::live::Example;
+use crate::model::Loss;
+
+/// A source remembers that it has named this many ids, and then starts again.
+const MOST_NAMED: usize = 1 << 18;
+
+/// Where rows come from: LIBSVM text or tables, plain or compressed.
+#[derive(Clone, Debug, Default)]
+pub struct Inputs {
+    /// Files or named pipes, which are read in turn. `-` is standard input.
+    pub paths: Vec<PathBuf>,
+    /// The choice of a table's columns.
+    pub columns: Columns,
+}
+
+impl Inputs {
+    /// What messages call them.
+    pub(super) fn name(&self) -> String {
+        Vec::from_iter(self.paths.iter().map(|path| name(path))).join(" + ")
+    }
+
+    pub(super) fn name_of(&self, batch: &Batch) -> String {
+        name(&self.paths[batch.input])
+    }
+
+    /// Whether they can be read twice.
+    pub(super) fn are_files(&self) -> bool {
+        self.paths.iter().all(|path| path != "-" && path.is_file())
+    }
+
+    /// Finds a wrong path before the inputs ahead of it are read.
+    pub(super) fn check(&self) -> Result<(), DataError> {
+        let mut wrong = self.paths.iter().filter(|it| *it != "-" && (!it.exists() || it.is_dir()));
+        wrong.try_for_each(|path| RowReader::open(path).map(drop))
+    }
+}
+
+fn name(path: &Path) -> String {
+    if path == "-" { "standard input".into() } else { path.display().to_string() }
+}
+
+/// How to read some inputs.
+#[derive(Clone)]
+pub(super) struct Reading {
+    pub inputs: Inputs,
+    /// The loss that the labels are for, or `None` if they are not needed.
+    pub labels: Option<Loss>,
+    /// What a model was trained on: a table, or LIBSVM rows.
+    pub known: Option<Option<Encoding>>,
+    /// Whether the rows get hashes, and a table's ids get names.
+    pub is_for_training: bool,
+}
+
+/// Rows of one input that arrived together.
+#[derive(Default)]
+pub(super) struct Batch {
+    input: usize,
+    pub heads: Vec<Head>,
+    entries: Vec<(u64, f64)>,
+    text: String,
+    /// What is wrong with the line after the rows.
+    pub bad_line: Option<DataError>,
+    /// A table's, after the last row.
+    pub encoding: Option<Encoding>,
+    /// Each id of a table that has not been named before, and its name.
+    pub names: Vec<(u64, Box<str>)>,
+    /// After this batch, every id is named anew.
+    pub forgets_names: bool,
+    pub reports: Vec<Report>,
+}
+
+/// All of a row but its entries and its text.
+pub(super) struct Head {
+    pub line: u64,
+    pub hash: u64,
+    pub weight: f64,
+    label: Option<Label<Range<usize>>>,
+    name: Option<Range<usize>>,
+    entries: Range<usize>,
+}
+
+impl Batch {
+    #[inline(always)]
+    pub fn entries(&self, head: &Head) -> &[(u64, f64)] {
+        &self.entries[head.entries.clone()]
+    }
+
+    /// Only for a source that needs labels.
+    #[inline(always)]
+    pub fn label(&self, head: &Head) -> Label<&str> {
+        head.label.clone().expect("the reader requires labels").map_text(|text| &self.text[text])
+    }
+
+    #[inline(always)]
+    pub fn example(&self, head: &Head) -> Example<'_> {
+        Example { label: self.label(head), weight: head.weight, entries: self.entries(head) }
+    }
+
+    #[inline(always)]
+    pub fn name(&self, head: &Head) -> Option<&str> {
+        head.name.clone().map(|name| &self.text[name])
+    }
+
+    /// Empties it, and keeps the room.
+    pub fn clear(&mut self) {
+        self.heads.clear();
+        self.entries.clear();
+        self.text.clear();
+        self.names.clear();
+        self.reports.clear();
+        (self.bad_line, self.encoding, self.forgets_names) = (None, None, false);
+    }
+
+    fn keep(&mut self, text: &str) -> Range<usize> {
+        self.text.push_str(text);
+        self.text.len() - text.len()..self.text.len()
+    }
+}
+
+pub(super) struct Source {
+    reading: Reading,
+    /// The input being read, its reader, and whether that has given a row.
+    input: usize,
+    reader: Option<RowReader>,
+    has_rows: bool,
+    has_names: bool,
+    named: HashSet<u64, RandomState>,
+    missing_values: u64,
+    words: Vec<[u64; 2]>,
+}
+
+impl Source {
+    pub fn new(reading: Reading) -> Self {
+        let (named, words) = Default::default();
+        let has_names = reading.inputs.columns.id.is_some();
+        Self { reading, input: 0, reader: None, has_rows: false, has_names, named, missing_values: 0, words }
+    }
+
+    /// Replaces the batch with the rows that have arrived, up to `most` of them or a bad line.
+    /// Waits for the first, and returns false at the end of the last input.
+    pub fn read(&mut self, batch: &mut Batch, most: usize) -> Result<bool, DataError> {
+        batch.clear();
+        while batch.heads.is_empty() && batch.bad_line.is_none() {
+            let Some(path) = self.reading.inputs.paths.get(self.input) else { return Ok(false) };
+            let mut reader = self.reader.take().map_or_else(|| self.open(path), Ok)?;
+            batch.input = self.input;
+            let goes_on = self.read_from(&mut reader, batch, most)?;
+            batch.encoding = reader.encoding().cloned();
+            if !batch.heads.is_empty() && !std::mem::replace(&mut self.has_rows, true) {
+                batch.reports.extend(reader.doubts().into_iter().map(Report::Warning));
+                if self.reading.inputs.columns.id.is_some() && batch.heads[0].name.is_none() {
+                    let warning = "these LIBSVM rows have no ids, so their predictions have none";
+                    batch.reports.push(Report::Warning(warning.into()));
+                }
+            }
+            if goes_on {
+                self.reader = Some(reader);
+                continue;
+            }
+            if std::mem::take(&mut self.has_rows) {
+                self.reading.known = Some(batch.encoding.clone());
+            }
+            self.missing_values += reader.missing_values();
+            self.input += 1;
+        }
+        if self.named.len() > MOST_NAMED {
+            self.named.clear();
+            batch.forgets_names = true;
+        }
+        Ok(true)
+    }
+
+    /// Goes on as if the rows so far had never been read.
+    pub fn forget(&mut self, known: Option<Option<Encoding>>) {
+        if let (Some(reader), Some(Some(encoding))) = (&mut self.reader, &known) {
+            reader.restore_means(encoding);
+        }
+        self.reading.known = known;
+        self.named.clear();
+    }
+
+    /// The values that the inputs which have ended lacked.
+    pub fn missing_values(&self) -> u64 {
+        self.missing_values
+    }
+
+    fn open(&self, path: &Path) -> Result<RowReader, DataError> {
+        let reader = if path == "-" { RowReader::stdin() } else { RowReader::open(path) };
+        let mut reader = reader?.with_columns(self.reading.inputs.columns.clone());
+        if let Some(known) = &self.reading.known {
+            reader = reader.encoded_as(known.clone());
+        }
+        Ok(match self.reading.labels {
+            Some(Loss::Logistic) => reader,
+            Some(Loss::Squared) => reader.with_numeric_labels(),
+            None => reader.unlabelled(),
+        })
+    }
+
+    /// Returns false at the reader's end.
+    fn read_from(
+        &mut self,
+        reader: &mut RowReader,
+        batch: &mut Batch,
+        most: usize,
+    ) -> Result<bool, DataError> {
+        loop {
+            let row = match reader.next_row() {
+                Ok(Some(row)) => row,
+                Ok(None) => return Ok(false),
+                Err(error) if error.line.is_none() => return Err(error),
+                Err(error) => {
+                    batch.bad_line = Some(error);
+                    return Ok(true);
+                }
+            };
+            let entries = batch.entries.len()..batch.entries.len() + row.entries.len();
+            batch.entries.extend_from_slice(row.entries);
+            let label = row.label.map(|label| label.map_text(|text| batch.keep(text)));
+            // A number in the label's place is a label, unless the rows are known to have names.
+            self.has_names |= row.name.is_some() && label.is_none();
+            let name = row.name.filter(|_| self.has_names).map(|name| batch.keep(name));
+            let weight = row.weight;
+            let mut head = Head { line: reader.line(), hash: 0, weight, label, name, entries };
+            if self.reading.is_for_training && reader.encoding().is_some() {
+                head.hash = xxh3_64(reader.text());
+                let ids = batch.entries[head.entries.clone()].iter().map(|&(id, _)| id);
+                let hashed = ids.filter(|&id| reader.encoding().and_then(|it| it.name_of(id)).is_none());
+                let new = hashed.filter(|&id| self.named.insert(id));
+                batch.names.extend(new.filter_map(|id| Some((id, reader.name_of(id)?.into()))));
+            } else if self.reading.is_for_training {
+                head.hash = hash_row(0, batch, &head, &mut self.words);
+            }
+            batch.heads.push(head);
+            if batch.heads.len() >= most || reader.is_drained() {
+                return Ok(true);
+            }
+        }
+    }
+}
+
+/// A hash of a seed, and of a LIBSVM row's label and entries, however they are spelt.
+pub(super) fn hash_row(seed: u64, batch: &Batch, head: &Head, words: &mut Vec<[u64; 2]>) -> u64 {
+    let label = batch.label(head).number().unwrap_or_default();
+    let pair = |&(id, value): &(u64, f64)| [id.to_le(), value.to_bits().to_le()];
+    words.clear();
+    words.push(pair(&(seed, label)));
+    words.extend(batch.entries(head).iter().map(pair));
+    xxh3_64(bytemuck::cast_slice(words))
+}
