@@ -11,8 +11,9 @@ use atomic_write_file::AtomicWriteFile;
 use super::download::{Failure, download};
 use super::{Entry, OnDownload};
 use crate::data::reader::Reader;
+use crate::data::table::Purpose;
 use crate::data::text::Input;
-use crate::data::{DataError, Problem};
+use crate::data::{Columns, DataError, DataFault};
 
 /// The folders that hold named data sets, and how to fill them.
 #[derive(Clone, Debug)]
@@ -44,10 +45,10 @@ impl Store {
 
     /// The entry's file, as published or unpacked, if it is here.
     pub fn find(&self, entry: &Entry) -> Option<PathBuf> {
-        let names = [Some(entry.file_name()), entry.unpacked.as_deref()];
+        let names = entry.local_names();
         let folders = self.own_folder.iter().chain([&self.cache]);
         folders
-            .flat_map(|folder| names.iter().flatten().map(|name| folder.join(name)))
+            .flat_map(|folder| names.iter().map(|name| folder.join(name)))
             .find(|path| path.is_file())
     }
 
@@ -64,8 +65,8 @@ impl Store {
         match self.add(entry, &url, &target, on_download) {
             Ok(()) => Ok(target),
             Err(failure) => {
-                let cause = failure.to_string();
-                Err(Problem::Download { url, cause, target }.in_file(&entry.name))
+                let (cause, names) = (failure.to_string(), entry.local_names().join(" or "));
+                Err(DataFault::Download { url, cause, target, names }.in_file(&entry.name))
             }
         }
     }
@@ -102,7 +103,8 @@ impl Store {
 
 fn verify_rows(entry: &Entry, file: &mut File) -> Result<(), Failure> {
     let file = file.rewind().and_then(|()| file.try_clone()).map_err(Failure::Cache)?;
-    let read = Reader::new(entry.ratings).read(Input::file(entry.file_name(), file));
+    let purpose = if entry.ratings { Purpose::Ratings } else { Purpose::Values };
+    let read = Reader::new(purpose, &Columns::default()).read(Input::file(entry.file_name(), file));
     match read.map_err(Failure::Unreadable)?.rows {
         found if found != entry.rows => Err(Failure::Rows { found, expected: entry.rows }),
         _ => Ok(()),

@@ -9,20 +9,25 @@ mod live;
 mod properties;
 mod ratings;
 mod real_data;
+mod rows;
 mod synthetic;
+mod weights;
 
 use std::io::Write;
 
-use strsaga::data::{self, DataError, Dataset, Request, Source, Task};
+use strsaga::Objective;
+use strsaga::data::{self, DataError, Dataset, Request, Source};
 use tempfile::NamedTempFile;
 
-const CLASSES: Task = Task::Classes { positive: None };
+const CLASSES: Objective = Objective::Logistic;
+const VALUES: Objective = Objective::Squared;
+const RATINGS: Objective = Objective::Factorization;
 
 /// Each row's label and (column, value) pairs.
 type Plain = Vec<(f64, Vec<(usize, f64)>)>;
 
 fn plain(dataset: &Dataset) -> Plain {
-    dataset.rows.view().iter().map(|row| (row.label(), row.entries().collect())).collect()
+    dataset.rows().view().iter().map(|row| (row.label(), row.entries().collect())).collect()
 }
 
 fn file(bytes: impl AsRef<[u8]>) -> NamedTempFile {
@@ -35,21 +40,17 @@ fn source(file: &NamedTempFile) -> Source {
     Source::File(file.path().into())
 }
 
-fn request(source: Source, task: Task) -> Request {
-    Request { source, test: None, task, unit_rows: false, intercept: false }
-}
-
 fn load(request: &Request) -> Result<Dataset, DataError> {
     data::load(request, &|_, _| panic!("nothing is to be downloaded"))
 }
 
-fn read(bytes: impl AsRef<[u8]>, task: Task) -> Result<Dataset, DataError> {
-    load(&request(source(&file(bytes)), task))
+fn read(bytes: impl AsRef<[u8]>, objective: Objective) -> Result<Dataset, DataError> {
+    load(&Request::new(source(&file(bytes)), objective))
 }
 
-fn read_with_test(training: &str, test: &str, task: Task) -> Result<Dataset, DataError> {
+fn read_with_test(training: &str, test: &str, objective: Objective) -> Result<Dataset, DataError> {
     let (training, test) = (file(training), file(test));
-    load(&Request { test: Some(source(&test)), ..request(source(&training), task) })
+    load(&Request { test: Some(source(&test)), ..Request::new(source(&training), objective) })
 }
 
 fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
@@ -58,7 +59,7 @@ fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
 
 #[track_caller]
 fn assert_refused(result: Result<Dataset, DataError>, line: Option<u64>, mentions: &[&str]) {
-    let error = result.map(|dataset| dataset.description).expect_err("it should be refused");
+    let error = result.map(|dataset| dataset.description()).expect_err("it should be refused");
     let message = error.to_string();
     assert_eq!(error.line, line, "{message}");
     assert!(message.starts_with(&error.file), "{message}");
