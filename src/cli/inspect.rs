@@ -32,15 +32,19 @@ impl Inspect {
         facts.extend(of_predictor(&model));
         let mut weights: Vec<_> = model.weights().collect();
         weights.sort_by(|one, other| other.1.abs().total_cmp(&one.1.abs()));
-        let largest = weights.iter().take(self.top).map(|&(id, weight)| (model.name_of(id), weight));
+        let largest =
+            weights.iter().take(self.top).map(|&(id, weight)| (model.name_of(id), weight));
         if self.json {
             let largest = largest.map(|(name, weight)| json!({ "name": name, "weight": weight }));
             facts.insert("largest_weights".into(), largest.collect());
             return console::print_json(&facts.into());
         }
-        let fact = |(name, value): (&String, _)| format!("{:16}{}\n", name.replace('_', " "), shown(value));
+        let fact = |(name, value): (&String, _)| {
+            format!("{:16}{}\n", name.replace('_', " "), shown(value))
+        };
         let weight = |(name, weight)| format!("{:>14}  {}\n", score(Some(weight)), printable(name));
-        let (facts, largest): (String, String) = (facts.iter().map(fact).collect(), largest.map(weight).collect());
+        let (facts, largest): (String, String) =
+            (facts.iter().map(fact).collect(), largest.map(weight).collect());
         console::print(format_args!("{facts}\n{:>14}  feature\n{largest}", "weight"))
     }
 }
@@ -66,7 +70,10 @@ fn of_learner(learner: &Learner) -> Map<String, Value> {
         "online_loss": status.tally.loss(),
         "online_error": status.tally.error(),
     });
-    [json!({ "algorithm": settings.algorithm.name() }), own, counts].into_iter().flat_map(fields).collect()
+    [json!({ "algorithm": settings.algorithm.name() }), own, counts]
+        .into_iter()
+        .flat_map(fields)
+        .collect()
 }
 
 fn of_predictor(model: &Predictor) -> impl Iterator<Item = (String, Value)> {

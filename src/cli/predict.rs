@@ -39,15 +39,19 @@ impl Predict {
         let mut serving = Serving::new(self.input.inputs(Columns::default()), &self.model);
         (serving.skips_bad_lines, serving.follows) = (self.input.skip_bad_lines, self.follow);
         if !self.score {
-            return serving.answer(Path::new("-"), &mut advice::print).map_err(|error| match error {
-                StreamError::Write(error) => Failure::writing(error),
-                error => advice::of_stream(error),
-            });
+            return serving.answer(Path::new("-"), &mut advice::print).map_err(
+                |error| match error {
+                    StreamError::Write(error) => Failure::writing(error),
+                    error => advice::of_stream(error),
+                },
+            );
         }
-        let Scores { tally, auc, .. } = serving.score(&mut advice::print).map_err(advice::of_stream)?;
+        let Scores { tally, auc, .. } =
+            serving.score(&mut advice::print).map_err(advice::of_stream)?;
         let (rows, loss, error) = (tally.rows(), tally.loss(), tally.error());
         if self.json {
-            let scores = serde_json::json!({ "rows": rows, "loss": loss, "error": error, "auc": auc });
+            let scores =
+                serde_json::json!({ "rows": rows, "loss": loss, "error": error, "auc": auc });
             return console::print_json(&scores);
         }
         let [loss, error, auc] = [loss, error, auc].map(score);

@@ -63,7 +63,8 @@ impl Encoding {
         while fields.iter().any(|field| field.0 == name) {
             name.push('_');
         }
-        let columns = fields.iter().map(|field| (field.0.into(), Role::Empty)).chain([(name, label)]);
+        let columns =
+            fields.iter().map(|field| (field.0.into(), Role::Empty)).chain([(name, label)]);
         Self { columns: columns.map(|(name, role)| Column::new(name, role)).collect(), named: true }
     }
 
@@ -73,7 +74,8 @@ impl Encoding {
         places: &Places,
         fields: &[(&'a str, Field<'a>)],
     ) -> Option<(&'a str, &'a str)> {
-        let is_numeric = |name| places.0.get(name).is_some_and(|&it| self.columns[it].role == Role::Number);
+        let is_numeric =
+            |name| places.0.get(name).is_some_and(|&it| self.columns[it].role == Role::Number);
         fields.iter().find_map(|&(name, field)| match field {
             Field::Text(text) if !field.is_missing() && is_numeric(name) => {
                 field.number().is_none().then_some((name, text))
@@ -92,7 +94,8 @@ impl Encoding {
             });
             let column = &mut self.columns[place];
             if column.role == Role::Empty {
-                column.role = if let Field::Text(_) = field { Role::Category } else { Role::Number };
+                column.role =
+                    if let Field::Text(_) = field { Role::Category } else { Role::Number };
             }
             if let (Role::Number, Some(number)) = (column.role, field.number()) {
                 (column.sum, column.count) = (column.sum + number, column.count + 1);
@@ -123,7 +126,9 @@ impl Encoding {
                     let text = field.text();
                     let text = category(text.as_bytes());
                     entries.push((mark_id(place, text), 1.0));
-                    mark(mark_id(place, text), &|| format!("{name}={}", String::from_utf8_lossy(text)));
+                    mark(mark_id(place, text), &|| {
+                        format!("{name}={}", String::from_utf8_lossy(text))
+                    });
                 }
                 _ => {}
             }

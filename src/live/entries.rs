@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::BadRow;
-use crate::data::{Label, MAX_MAGNITUDE, MAX_WEIGHT, tidy_up};
+use crate::data::{Label, LabelMap, MAX_MAGNITUDE, MAX_WEIGHT, tidy_up};
 
 /// A row whose label may be text, and which may count more or less than once.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,6 +20,15 @@ impl<'a, Entry> Example<'a, Entry> {
     /// A row that counts once, and whose label is a number.
     pub fn new(label: f64, entries: &'a [Entry]) -> Self {
         Self { label: Label::Number(label), weight: 1.0, entries }
+    }
+
+    /// Checks the weight and the label, which `labels` then knows.
+    pub(super) fn check(&self, labels: &mut LabelMap) -> Result<(), BadRow> {
+        self.check_weight()?;
+        if self.weight > 0.0 {
+            labels.target(self.label)?;
+        }
+        Ok(())
     }
 
     pub(super) fn check_weight(&self) -> Result<(), BadRow> {

@@ -4,7 +4,7 @@ use std::io;
 use std::path::PathBuf;
 
 use crate::algorithm::{Ability, Kind, MethodError, built_in};
-use crate::data::{Label, MAX_MAGNITUDE, MAX_WEIGHT};
+use crate::data::{BadLabel, Label, MAX_MAGNITUDE, MAX_WEIGHT};
 use crate::output::OutputError;
 
 /// Why a learner cannot start, go on, or be stored.
@@ -84,6 +84,22 @@ pub enum BadRow {
     RepeatedName(String),
     #[error("{text:?} is not a number, and the column {column:?} has numbers. Correct it")]
     NotANumber { column: String, text: String },
+}
+
+impl From<BadLabel> for BadRow {
+    fn from(problem: BadLabel) -> Self {
+        match problem {
+            BadLabel::Number(number) => Self::Number(number),
+            BadLabel::Text(text) => Self::TextLabel(text),
+            BadLabel::Third { label, known } => Self::ThirdLabel { label, known },
+        }
+    }
+}
+
+impl From<BadLabel> for LiveError {
+    fn from(problem: BadLabel) -> Self {
+        Self::Row(problem.into())
+    }
 }
 
 /// What is wrong with a model file.

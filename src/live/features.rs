@@ -18,7 +18,11 @@ pub(super) struct Features {
 impl Features {
     /// Appends the column of each entry.
     #[inline(always)]
-    pub fn assign(&mut self, entries: &[(u64, f64)], columns: &mut Vec<u32>) -> Result<(), LiveError> {
+    pub fn assign(
+        &mut self,
+        entries: &[(u64, f64)],
+        columns: &mut Vec<u32>,
+    ) -> Result<(), LiveError> {
         let start = columns.len();
         columns.resize(start + entries.len(), INTERCEPT);
         for (column, &(id, _)) in columns[start..].iter_mut().zip(entries) {

@@ -46,9 +46,7 @@ impl Learner {
         let mut labels = self.labels.clone();
         let mut entries = Vec::with_capacity(examples.len());
         for (row, example) in examples.iter().enumerate() {
-            let counts = example.check_weight().map(|()| example.weight > 0.0);
-            let target = counts.and_then(|it| it.then(|| labels.target(example.label)).transpose());
-            let tidied = target.and_then(|_| tidy(example.entries));
+            let tidied = example.check(&mut labels).and_then(|()| tidy(example.entries));
             entries.push(tidied.map_err(|problem| LiveError::InBatch { row, problem })?);
         }
         self.labels = labels;
@@ -70,7 +68,10 @@ impl Learner {
     /// A column is numeric or categorical by its first value, and new ones may appear at any time.
     /// A column that a row leaves out counts as 0. The model then also reads tables that have
     /// these columns, with the label in a column called `label`.
-    pub fn learn_named(&mut self, example: Example<(&str, Field)>) -> Result<Prediction, LiveError> {
+    pub fn learn_named(
+        &mut self,
+        example: Example<(&str, Field)>,
+    ) -> Result<Prediction, LiveError> {
         let Example { label, weight, entries: fields } = example;
         example.check_weight()?;
         if weight == 0.0 {
@@ -128,7 +129,8 @@ impl Learner {
                 }
             }
             if self.incoming.columns.len() + self.incoming.len() >= RUN_ENTRIES
- || (!keeps_rows && self.features.ids.len() > self.settings.max_ids) {
+                || (!keeps_rows && self.features.ids.len() > self.settings.max_ids)
+            {
                 break;
             }
         }
@@ -164,7 +166,8 @@ impl Learner {
         } else {
             self.engine.learn_once(rows, &mut self.scores);
         }
-        let (sign, History { tally, order, largest_target, .. }) = (self.labels.sign(), &mut self.history);
+        let (sign, History { tally, order, largest_target, .. }) =
+            (self.labels.sign(), &mut self.history);
         for (row, score) in rows.iter().zip(&mut self.scores) {
             *score *= sign;
             tally.add(*score, sign * row.label(), row.weight());
@@ -176,7 +179,11 @@ impl Learner {
             self.held.drop_oldest(self.scores.len());
             self.limit_ids();
         }
-        if self.scores.iter().all(|score| score.is_finite()) { Ok(()) } else { Err(LiveError::Diverged) }
+        if self.scores.iter().all(|score| score.is_finite()) {
+            Ok(())
+        } else {
+            Err(LiveError::Diverged)
+        }
     }
 
     #[inline(always)]

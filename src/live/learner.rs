@@ -6,14 +6,13 @@ use std::mem;
 use super::engine::{Engine, Hurry, NO_HURRY};
 use super::features::{Features, INTERCEPT};
 use super::held::{Held, Incoming};
-use super::labels::Labels;
 use super::numbering::Numbering;
 use super::order::Order;
 use super::place::{Bookmark, Place};
 use super::table::Table;
 use super::{LiveError, Prediction, Predictor, Settings, Status, Tally};
 use crate::algorithm::Window;
-use crate::data::{Field, Label, Rows};
+use crate::data::{Field, Label, LabelMap, Rows};
 use crate::model::divergence_limit;
 
 /// The newest rows, on which a model's typical loss is measured to tell if it has diverged.
@@ -32,7 +31,7 @@ pub struct Learner {
     pub bookmark: Bookmark,
     pub(super) place: Place,
     pub(super) settings: Settings,
-    pub(super) labels: Labels,
+    pub(super) labels: LabelMap,
     pub(super) table: Option<Table>,
     pub(super) features: Features,
     pub(super) held: Held,
@@ -69,7 +68,7 @@ impl Learner {
         Self {
             bookmark: Bookmark::default(),
             place: Place::default(),
-            labels: Labels::new(&settings),
+            labels: LabelMap::of(&settings),
             table: None,
             features: Features::default(),
             held: Held::default(),

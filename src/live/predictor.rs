@@ -3,17 +3,16 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use super::LiveError;
-use super::labels::{Labels, Prediction};
 use super::numbering::Numbering;
 use super::table::Table;
-use crate::data::{Encoding, Field, IdMap, Label};
+use super::{LiveError, Prediction};
+use crate::data::{Encoding, Field, IdMap, Label, LabelMap};
 use crate::model::Loss;
 
 /// The weights of a [`Learner`](super::Learner) at one moment.
 #[derive(Clone, Debug)]
 pub struct Predictor {
-    pub(super) labels: Labels,
+    pub(super) labels: LabelMap,
     /// In the order of their ids.
     pub(super) weights: Vec<(u64, f64)>,
     pub(super) intercept: Option<f64>,
@@ -25,7 +24,7 @@ pub struct Predictor {
 
 impl Predictor {
     pub(super) fn new(
-        labels: Labels,
+        labels: LabelMap,
         weights: Vec<(u64, f64)>,
         intercept: Option<f64>,
         numbering: Numbering,

@@ -120,7 +120,9 @@ impl Settings {
             ]
         };
         match lasting(self).into_iter().zip(lasting(saved)).find(|(given, saved)| given != saved) {
-            Some(((name, given), (_, saved))) => Err(LiveError::Unchangeable { name, given, saved }),
+            Some(((name, given), (_, saved))) => {
+                Err(LiveError::Unchangeable { name, given, saved })
+            }
             None => Ok(()),
         }
     }
@@ -138,7 +140,12 @@ impl Settings {
             require(label.is_finite(), "a positive label", "finite", label)?;
         }
         let fits = positive.is_empty() || self.loss == Loss::Logistic;
-        require(fits, "the loss", "logistic where there are positive labels", format_args!("squared"))
+        require(
+            fits,
+            "the loss",
+            "logistic where there are positive labels",
+            format_args!("squared"),
+        )
     }
 }
 

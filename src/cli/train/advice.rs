@@ -27,7 +27,9 @@ pub fn of_stream(error: StreamError) -> Failure {
         StreamError::BadRow { .. } => SKIP,
         StreamError::Data(ref error) if error.line.is_some() => SKIP,
         StreamError::NotReplayed { .. } => ". If its rows are all new, leave out --skip-seen",
-        StreamError::ModelExists(_) => ". Go on from it with --resume, or replace it with --overwrite",
+        StreamError::ModelExists(_) => {
+            ". Go on from it with --resume, or replace it with --overwrite"
+        }
         _ => "",
     };
     Failure::Input(format!("{error}{advice}"))

@@ -3,45 +3,11 @@
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use strsaga::algorithm::{Ability, Kind, built_in};
-use strsaga::data::{ColumnName, Columns, Label};
+use strsaga::data::Label;
 use strsaga::live::Settings;
 use strsaga::model::Loss;
 
 use crate::cli::Failure;
-
-#[derive(Args)]
-#[command(next_help_heading = "A table's columns, by name or by number from 1")]
-pub struct ColumnChoices {
-    /// The label [default: the last column that has no other use]
-    #[arg(long, value_name = "COLUMN")]
-    label: Option<String>,
-    /// Columns that are not used, between commas
-    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
-    ignore: Vec<String>,
-    /// Columns whose numbers are categories. A column of text is categorical by itself
-    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
-    categorical: Vec<String>,
-    /// How many times each row counts
-    #[arg(long, value_name = "COLUMN")]
-    weight: Option<String>,
-    /// When each row came. It is no feature, and the rows are learnt in the order of the input
-    #[arg(long, value_name = "COLUMN")]
-    time: Option<String>,
-}
-
-impl ColumnChoices {
-    pub fn columns(&self) -> Columns {
-        let column = |name: &String| ColumnName::from(name.as_str());
-        Columns {
-            label: self.label.as_ref().map(column),
-            ignore: self.ignore.iter().map(column).collect(),
-            categorical: self.categorical.iter().map(column).collect(),
-            weight: self.weight.as_ref().map(column),
-            time: self.time.as_ref().map(column),
-            ..Columns::default()
-        }
-    }
-}
 
 #[derive(Args)]
 #[command(next_help_heading = "Settings, which the model keeps")]
@@ -56,10 +22,6 @@ pub struct Choices {
     /// Leave out the constant feature
     #[arg(long)]
     no_intercept: bool,
-    /// The labels that count as +1, between commas; all others count as -1 [default: the larger
-    /// of two labels]
-    #[arg(long, value_name = "LABELS", value_delimiter = ',', allow_hyphen_values = true)]
-    positive: Vec<String>,
     /// Such as strsaga-plus, strsaga or sgd [default: adaptive, or strsaga-plus with --l2]
     #[arg(long, value_name = "NAME", value_parser = algorithm)]
     algorithm: Option<Kind>,
@@ -87,27 +49,31 @@ pub struct Choices {
 
 impl Choices {
     /// The settings of a saved model, or else the defaults, with the options that were given.
-    pub fn over(&self, saved: Option<&Settings>) -> Result<Settings, Failure> {
+    pub fn over(
+        &self,
+        saved: Option<&Settings>,
+        positive: Option<Vec<Label>>,
+    ) -> Result<Settings, Failure> {
         let base = saved.cloned().unwrap_or_default();
         let stated = self.algorithm.as_ref().or(saved.map(|saved| &saved.algorithm));
         if self.l2 == Some(0.0) {
             return Err(Failure::input("l2 must be from 1e-100 to 1e100, not 0"));
         }
-        if let Some(kind) = stated.filter(|kind| kind.can(Ability::LearnOnce) && self.l2.is_some()) {
+        if let Some(kind) = stated.filter(|kind| kind.can(Ability::LearnOnce) && self.l2.is_some())
+        {
             let name = kind.name();
             return Err(Failure::Input(format!(
                 "{name} finds its own penalty. Leave out --l2, or train a new model with another \
                  --algorithm"
             )));
         }
-        let positive = Vec::from_iter(self.positive.iter().map(|text| label(text.trim())));
         Ok(Settings {
             algorithm: self.algorithm.clone().unwrap_or(base.algorithm),
             loss: self.loss.unwrap_or(base.loss),
             l2: self.l2.unwrap_or(base.l2),
             intercept: base.intercept && !self.no_intercept,
             step_size: self.step_size.or(base.step_size),
-            positive: if positive.is_empty() { base.positive } else { positive },
+            positive: positive.unwrap_or(base.positive),
             window: self.window.or(base.window),
             tick_rows: self.tick_rows.unwrap_or(base.tick_rows),
             budget: self.budget.or(base.budget),
@@ -128,11 +94,6 @@ impl Choices {
     }
 }
 
-fn label(text: &str) -> Label {
-    let number = text.parse().ok().filter(|number: &f64| number.is_finite());
-    number.map_or_else(|| Label::Text(text.into()), Label::Number)
-}
-
 fn loss(name: String) -> Loss {
     if name == "squared" { Loss::Squared } else { Loss::Logistic }
 }
@@ -140,5 +101,6 @@ fn loss(name: String) -> Loss {
 /// Knows the experiments' other algorithms too, so that the learner can refuse them by name.
 fn algorithm(name: &str) -> Result<Kind, String> {
     let trainable = built_in().iter().filter(|kind| kind.can(Ability::Train)).map(Kind::name);
-    Kind::named(name).ok_or_else(|| format!("choose among {}", Vec::from_iter(trainable).join(", ")))
+    Kind::named(name)
+        .ok_or_else(|| format!("choose among {}", Vec::from_iter(trainable).join(", ")))
 }

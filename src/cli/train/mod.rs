@@ -9,11 +9,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
+use strsaga::data::Columns;
 use strsaga::live::stream::{Report, Start, Training, TrainingOptions};
 
+use super::data::ColumnOptions;
 use super::rows_input::RowsInput;
 use super::{Failure, console, interrupt};
-use choices::{Choices, ColumnChoices};
+use choices::Choices;
 use progress::Table;
 
 /// Train a linear model on rows as they come
@@ -22,6 +24,19 @@ use progress::Table;
 /// is saved at intervals, at the end of the input, at a bad line, and on Ctrl-C or SIGTERM.
 #[derive(Args)]
 pub struct Train {
+    #[command(flatten)]
+    run: Run,
+    #[command(
+        flatten,
+        next_help_heading = "Labels, and a table's columns by name or number from 1"
+    )]
+    columns: ColumnOptions,
+    #[command(flatten)]
+    choices: Choices,
+}
+
+#[derive(Args)]
+struct Run {
     #[command(flatten)]
     input: RowsInput,
     /// The model file, which is also the checkpoint
@@ -57,19 +72,17 @@ pub struct Train {
     /// The most gradient computations in one tick of the clock (ρ) [default: no limit]
     #[arg(long, value_name = "N", requires = "tick_seconds")]
     tick_budget: Option<NonZero<u64>>,
-    #[command(flatten)]
-    columns: ColumnChoices,
-    #[command(flatten)]
-    choices: Choices,
 }
 
 impl Train {
     pub fn execute(self) -> Result<(), Failure> {
         interrupt::defer()?;
-        let training = Training::open(self.options()).map_err(advice::of_stream)?;
-        let settings = self.choices.over(training.saved_settings())?;
+        let mut columns = Columns::from(self.columns);
+        let positive = columns.positive.take();
+        let training = Training::open(self.run.options(columns)).map_err(advice::of_stream)?;
+        let settings = self.choices.over(training.saved_settings(), positive)?;
         if !settings.keeps_rows() {
-            let tick_budget = self.tick_budget.map(|_| "--tick-budget");
+            let tick_budget = self.run.tick_budget.map(|_| "--tick-budget");
             for option in self.choices.for_a_window().chain(tick_budget) {
                 console::warn(format_args!(
                     "{option} has no effect, as {} keeps no window of rows. A new model with --l2 \
@@ -86,9 +99,11 @@ impl Train {
         };
         training.run(settings, interrupt::requested, &mut listener).map_err(advice::of_stream)
     }
+}
 
-    fn options(&self) -> TrainingOptions {
-        let inputs = self.input.inputs(self.columns.columns());
+impl Run {
+    fn options(&self, columns: Columns) -> TrainingOptions {
+        let inputs = self.input.inputs(columns);
         let mut options = TrainingOptions::new(inputs, &self.model);
         options.start = match self {
             Self { overwrite: true, .. } => Start::Overwrite,

@@ -39,14 +39,27 @@ impl Table {
         self.tell_of_window(status);
         let Some(last) = self.last.replace(status).filter(|&last| last != status) else { return };
         if !std::mem::replace(&mut self.has_header, true) {
-            self.line(["rows", "loss", "error", "recent loss", "recent error", "ids", "backlog", "|T|"]);
+            self.line([
+                "rows",
+                "loss",
+                "error",
+                "recent loss",
+                "recent error",
+                "ids",
+                "backlog",
+                "|T|",
+            ]);
         }
         let (tally, recent) = (status.tally, status.tally.since(last.tally));
         let [loss, error, recent_loss, recent_error] =
             [tally.loss(), tally.error(), recent.loss(), recent.error()].map(score);
-        let [rows, ids, backlog, size] =
-            [tally.rows(), status.features as u64, status.backlog as u64, status.sample_size as u64]
-                .map(|count| HumanCount(count).to_string());
+        let [rows, ids, backlog, size] = [
+            tally.rows(),
+            status.features as u64,
+            status.backlog as u64,
+            status.sample_size as u64,
+        ]
+        .map(|count| HumanCount(count).to_string());
         self.line([&rows, &loss, &error, &recent_loss, &recent_error, &ids, &backlog, &size]);
         self.printed = Instant::now();
     }
@@ -58,7 +71,10 @@ impl Table {
     }
 
     fn tell_of_window(&mut self, status: Status) {
-        if self.has_window && status.retired > 0 && !std::mem::replace(&mut self.told_of_window, true) {
+        if self.has_window
+            && status.retired > 0
+            && !std::mem::replace(&mut self.told_of_window, true)
+        {
             console::note(format_args!(
                 "The window is full at {} rows, so the oldest now retire (see --window).",
                 HumanCount(status.sample_size as u64)

@@ -117,8 +117,8 @@ fn read_if_ours(path: &Path) -> Result<Vec<u8>, FileProblem> {
 
 fn content(bytes: &[u8]) -> Result<Content<'_>, FileProblem> {
     let Some(rest) = bytes.strip_prefix(SIGNATURE) else {
- return json::may_begin(bytes).then_some(Content::Json(bytes)).ok_or(FileProblem::Foreign);
- };
+        return json::may_begin(bytes).then_some(Content::Json(bytes)).ok_or(FileProblem::Foreign);
+    };
     let version = u32::from_le_bytes(*rest.first_chunk().ok_or(FileProblem::Damaged)?);
     let whole = || {
         let (summed, sum) = bytes.split_last_chunk()?;

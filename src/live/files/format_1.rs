@@ -100,8 +100,16 @@ pub(super) fn read_learner(mut input: Decoder) -> Result<Learner, FileProblem> {
         ..Life::default()
     };
     let state = engine.into_state().ok_or(FileProblem::Damaged)?;
-    Parts { predictor, life, ids: ids.into_iter().skip(1).collect(), free, last_seen: Vec::new(), held, state }
-        .into_learner()
+    Parts {
+        predictor,
+        life,
+        ids: ids.into_iter().skip(1).collect(),
+        free,
+        last_seen: Vec::new(),
+        held,
+        state,
+    }
+    .into_learner()
 }
 
 pub(super) fn read_predictor(input: &mut Decoder) -> Result<Predictor, FileProblem> {

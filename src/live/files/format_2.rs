@@ -9,11 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use super::coding::{Decoder, Encoder, require_memory, unpacked};
 use crate::algorithm::{Choice, Kind, Method, State};
-use crate::data::{IdMap, Label};
+use crate::data::{IdMap, Label, LabelMap};
 use crate::live::engine::Engine;
 use crate::live::features::Features;
 use crate::live::held::{Held, Incoming};
-use crate::live::labels::Labels;
 use crate::live::learner::History;
 use crate::live::numbering::Numbering;
 use crate::live::order::Order;
@@ -143,7 +142,9 @@ pub(super) fn read_learner(mut input: Decoder) -> Result<Learner, FileProblem> {
     let mut state = State::default();
     for _ in 0..input.take::<usize>()? {
         match input.take()? {
-            (name, true, bytes) => state.put(name, unpacked(bytes, f32::from_le_bytes).map(f64::from)),
+            (name, true, bytes) => {
+                state.put(name, unpacked(bytes, f32::from_le_bytes).map(f64::from))
+            }
             (name, false, bytes) => state.put(name, unpacked(bytes, f64::from_le_bytes)),
         }
     }
@@ -178,9 +179,9 @@ impl Model {
     fn of(predictor: &Predictor) -> Self {
         let stored = |labels: &[Label]| labels.iter().cloned().map(Value::from).collect();
         let labels = match &predictor.labels {
-            Labels::Values => StoredLabels::Values,
-            Labels::Chosen(labels) => StoredLabels::Chosen(stored(labels)),
-            Labels::Seen(labels) => StoredLabels::Seen(stored(labels)),
+            LabelMap::Values => StoredLabels::Values,
+            LabelMap::Chosen(labels) => StoredLabels::Chosen(stored(labels)),
+            LabelMap::Seen(labels) => StoredLabels::Seen(stored(labels)),
         };
         let Numbering { rows, with_id: [zeros, ones], highest_id } = predictor.numbering;
         let json = |encoding| serde_json::to_string(encoding).expect("it is plain data");
@@ -192,12 +193,16 @@ impl Model {
         }
     }
 
-    pub fn into_predictor(self, weights: Vec<(u64, f64)>, names: Names) -> Result<Predictor, FileProblem> {
+    pub fn into_predictor(
+        self,
+        weights: Vec<(u64, f64)>,
+        names: Names,
+    ) -> Result<Predictor, FileProblem> {
         let working = |labels: Vec<Value>| labels.into_iter().map(Label::from).collect();
         let labels = match self.labels {
-            StoredLabels::Values => Labels::Values,
-            StoredLabels::Chosen(labels) => Labels::Chosen(working(labels)),
-            StoredLabels::Seen(labels) if labels.len() <= 2 => Labels::Seen(working(labels)),
+            StoredLabels::Values => LabelMap::Values,
+            StoredLabels::Chosen(labels) => LabelMap::Chosen(working(labels)),
+            StoredLabels::Seen(labels) if labels.len() <= 2 => LabelMap::Seen(working(labels)),
             StoredLabels::Seen(_) => return Err(FileProblem::Damaged),
         };
         let [rows, zeros, ones, highest_id] = self.numbering;

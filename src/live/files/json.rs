@@ -6,8 +6,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::coding::require_memory;
-use crate::data::{Encoding, Label};
-use crate::live::labels::Labels;
+use crate::data::{Encoding, Label, LabelMap};
 use crate::live::numbering::Numbering;
 use crate::live::table::{Names, Table};
 use crate::live::{FileProblem, Predictor};
@@ -94,11 +93,11 @@ pub(super) fn read(text: &[u8]) -> Result<Predictor, FileProblem> {
     }
     let export: Export = serde_json::from_slice(text).map_err(invalid)?;
     let labels = match (export.loss, export.classes) {
-        (Loss::Squared, _) => Labels::Values,
-        _ if !export.positive.is_empty() => Labels::Chosen(export.positive),
-        (_, Some([one, other])) if one == other => Labels::Seen(vec![one]),
-        (_, Some(classes)) if Labels::Seen(classes.to_vec()).sign() > 0.0 => {
-            Labels::Seen(classes.into())
+        (Loss::Squared, _) => LabelMap::Values,
+        _ if !export.positive.is_empty() => LabelMap::Chosen(export.positive),
+        (_, Some([one, other])) if one == other => LabelMap::Seen(vec![one]),
+        (_, Some(classes)) if LabelMap::Seen(classes.to_vec()).sign() > 0.0 => {
+            LabelMap::Seen(classes.into())
         }
         _ => return Err(FileProblem::Json("its classes are absent or out of order".into())),
     };
@@ -113,7 +112,8 @@ pub(super) fn read(text: &[u8]) -> Result<Predictor, FileProblem> {
     }
     weights.sort_unstable_by_key(|&(id, _)| id);
     let highest_id = weights.last().map_or(0, |&(id, _)| id);
-    let numbering = Numbering { rows: export.rows, with_id: export.rows_with_ids_0_and_1, highest_id };
+    let numbering =
+        Numbering { rows: export.rows, with_id: export.rows_with_ids_0_and_1, highest_id };
     let table = export.table.map(|table| Table::new(table.encoding, names));
     Ok(Predictor::new(labels, weights, export.intercept, numbering, table))
 }

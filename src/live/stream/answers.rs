@@ -3,8 +3,8 @@
 use std::io::Write;
 
 use super::Inputs;
-use crate::data::Label;
-use crate::live::labels::{Labels, chance};
+use crate::data::{Label, LabelMap};
+use crate::live::prediction::chance;
 
 /// Lines that have yet to be written.
 pub(super) struct Answers {
@@ -20,7 +20,7 @@ impl Answers {
 
     /// The row's name if it has one; then the label and its probability, or the value.
     #[inline(always)]
-    pub fn add(&mut self, name: Option<&str>, labels: &Labels, score: f64) {
+    pub fn add(&mut self, name: Option<&str>, labels: &LabelMap, score: f64) {
         if let Some(name) = name {
             self.has_names = true;
             self.word(name);
@@ -37,7 +37,7 @@ impl Answers {
     }
 
     /// Holds the place of a bad line, with as many fields as any other.
-    pub fn add_gap(&mut self, labels: &Labels) {
+    pub fn add_gap(&mut self, labels: &LabelMap) {
         let name = if self.has_names { "? " } else { "" };
         let label = if labels.classes().is_some() { "nan " } else { "" };
         self.text.extend([name, label, "nan\n"].concat().bytes());
@@ -45,7 +45,9 @@ impl Answers {
 
     /// Text that would not stay one field is written as a JSON string.
     fn word(&mut self, text: &str) {
-        if text.is_empty() || text.contains(|it: char| it.is_whitespace() || it.is_control() || it == '"') {
+        if text.is_empty()
+            || text.contains(|it: char| it.is_whitespace() || it.is_control() || it == '"')
+        {
             serde_json::to_writer(&mut self.text, text).expect("memory takes any text");
         } else {
             self.text.extend(text.bytes());

@@ -1,9 +1,8 @@
 //! Keeps a stray label from being taken for one of a stream's two classes.
 
 use super::source::Batch;
-use crate::data::Label;
+use crate::data::{Label, LabelMap};
 use crate::live::Learner;
-use crate::live::labels::Labels;
 
 /// Only so many different labels of the first rows are counted.
 const MOST_CANDIDATES: usize = 16;
@@ -22,7 +21,7 @@ impl ClassWatch {
     /// Gives a new learner the two commonest labels of its first rows, if they have two. It then
     /// also knows which is the positive one from its first prediction on.
     pub fn look_ahead(&mut self, learner: &mut Learner, batch: &Batch) {
-        if learner.labels != Labels::Seen(Vec::new()) {
+        if learner.labels != LabelMap::Seen(Vec::new()) {
             return;
         }
         let heads = batch.heads.iter().filter(|head| head.weight > 0.0);
@@ -39,7 +38,7 @@ impl ClassWatch {
             counts.remove(rarest.expect("there are some"));
         }
         if let [(first, one), (second, other)] = counts[..] {
-            learner.labels = Labels::Seen(vec![first.owned(), second.owned()]);
+            learner.labels = LabelMap::Seen(vec![first.owned(), second.owned()]);
             (self.foreseen, self.others) = (one.min(other), heads.count() as u64 - one - other);
         }
     }

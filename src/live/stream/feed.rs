@@ -7,8 +7,8 @@ use std::{io, thread};
 
 use indicatif::HumanCount;
 
-use super::trail::Trail;
 use super::source::{Batch, Source};
+use super::trail::Trail;
 use super::{Report, StreamError};
 
 /// With this many batches waiting, reading stops, and the pipe slows the producer.

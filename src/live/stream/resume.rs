@@ -24,7 +24,8 @@ pub(super) fn open(
     send: &mut dyn FnMut(Event),
 ) -> Result<Source, StreamError> {
     let (input, rows) = (reading.inputs.name(), seen.bookmark.position);
-    let (note, warning) = (|it| Event::Report(Report::Note(it)), |it| Event::Report(Report::Warning(it)));
+    let (note, warning) =
+        (|it| Event::Report(Report::Note(it)), |it| Event::Report(Report::Warning(it)));
     if rows == 0 {
         return Ok(Source::new(reading));
     }
@@ -36,12 +37,15 @@ pub(super) fn open(
     walk.go_to(rows)?;
     let reached = |it: Bookmark| it.position == rows;
     let bookmarks = [walk.trail.bookmark, walk.first_format].into_iter().filter(|&it| reached(it));
-    let is_nearly_seen = |it: Bookmark| rows > 1 && it.previous_digest == seen.bookmark.previous_digest;
+    let is_nearly_seen =
+        |it: Bookmark| rows > 1 && it.previous_digest == seen.bookmark.previous_digest;
     if bookmarks.clone().any(|it| it == seen.bookmark) {
         send(note(format!("Skipped the {} rows that the last run read.", HumanCount(rows))));
     } else if bookmarks.clone().any(is_nearly_seen) {
         let line = walk.line;
-        send(warning(format!("line {line} has changed since it was learnt, and is not learnt again")));
+        send(warning(format!(
+            "line {line} has changed since it was learnt, and is not learnt again"
+        )));
     } else if !reading.inputs.are_files() {
         return Err(StreamError::NotReplayed { input, rows });
     } else {
@@ -91,7 +95,8 @@ struct Walk {
 impl Walk {
     fn new(reading: &Reading, seen: &Trail) -> Self {
         let recent = &seen.landmarks.recent;
-        let is_unique = |(hash, _): &(u64, u64)| recent.iter().filter(|&it| it == hash).count() == 1;
+        let is_unique =
+            |(hash, _): &(u64, u64)| recent.iter().filter(|&it| it == hash).count() == 1;
         Self {
             source: Source::new(reading.clone()),
             batch: Batch::default(),

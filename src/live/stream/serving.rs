@@ -11,7 +11,7 @@ use super::log::Log;
 use super::report::Reporter;
 use super::source::{Batch, Reading, Source};
 use super::{Inputs, Report, StreamError};
-use crate::live::labels::Labels;
+use crate::data::LabelMap;
 use crate::live::numbering::Numbering;
 use crate::live::{Predictor, Tally};
 use crate::model::auc;
@@ -79,13 +79,17 @@ impl Serving {
                     Ok(target) => {
                         let (score, target) = (model.score(batch.entries(head)), sign * target);
                         tally.add(score, target, head.weight);
-                        if labels != Labels::Values {
+                        if labels != LabelMap::Values {
                             classes[usize::from(target < 0.0)].push((score, head.weight));
                         }
                     }
                     Err(problem) => {
                         let (file, line) = (self.inputs.name_of(batch), head.line);
-                        reporter.bad_line(StreamError::BadRow { file, line, problem })?;
+                        reporter.bad_line(StreamError::BadRow {
+                            file,
+                            line,
+                            problem: problem.into(),
+                        })?;
                     }
                 }
             }
@@ -173,10 +177,13 @@ impl Serving {
             return;
         }
         let columns = |it: &Predictor| {
-            it.encoding().map(|it| Vec::from_iter(it.columns().map(|(name, role)| (name.to_owned(), role))))
+            it.encoding()
+                .map(|it| Vec::from_iter(it.columns().map(|(name, role)| (name.to_owned(), role))))
         };
         match Predictor::load(&self.model) {
-            Ok(new) if columns(&new) == columns(model) && new.loss() == model.loss() => *model = new,
+            Ok(new) if columns(&new) == columns(model) && new.loss() == model.loss() => {
+                *model = new
+            }
             Ok(_) => reporter.warn(
                 "the new model has other columns or another loss, so the earlier one goes on. \
                  Start again to use it",
@@ -194,6 +201,10 @@ struct Version(Option<(Handle, SystemTime, u64)>);
 impl Version {
     fn of(path: &Path) -> Self {
         let file = path.metadata().ok().filter(std::fs::Metadata::is_file);
-        Self(file.and_then(|it| Some((Handle::from_path(path).ok()?, it.modified().ok()?, it.len()))))
+        Self(
+            file.and_then(|it| {
+                Some((Handle::from_path(path).ok()?, it.modified().ok()?, it.len()))
+            }),
+        )
     }
 }

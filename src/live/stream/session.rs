@@ -15,8 +15,8 @@ use super::log::{Log, ProgressLog};
 use super::options::{Start, TrainingOptions};
 use super::report::Reporter;
 use super::resume;
-use super::trail::Trail;
 use super::source::{Batch, Head, Reading};
+use super::trail::Trail;
 use super::{Report, StreamError, ending};
 use crate::data::available_memory;
 use crate::live::engine::Hurry;
@@ -122,8 +122,9 @@ impl<'a> Session<'a> {
         let is_misled = match &outcome {
             Err(StreamError::WrongClasses { .. }) => true,
             Err(StreamError::BadRow { .. }) => {
- earlier_rows == 0 && (self.rows() < FIRST_ROWS || self.classes.has_seen_many_others())
-}
+                earlier_rows == 0
+                    && (self.rows() < FIRST_ROWS || self.classes.has_seen_many_others())
+            }
             _ => false,
         };
         if self.rows() == 0 || is_misled {
@@ -168,7 +169,8 @@ impl<'a> Session<'a> {
         let are_files = reading.inputs.are_files();
         let landmarks = self.learner.place.landmarks.clone();
         let seen = Trail { bookmark: self.learner.bookmark, landmarks };
-        let feed = Feed::start(move |send| resume::open(reading, &seen, is_replayed, send), self.stop)?;
+        let feed =
+            Feed::start(move |send| resume::open(reading, &seen, is_replayed, send), self.stop)?;
         self.reporter.tell(Report::Progress(self.learner.status()));
         if self.rows() > 0 && self.mark_predictions() {
             // After a kill, the model must know that the new file is its own.
@@ -214,7 +216,12 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn take(&mut self, batch: &mut Batch, are_files: bool, hurry: Hurry) -> Result<(), StreamError> {
+    fn take(
+        &mut self,
+        batch: &mut Batch,
+        are_files: bool,
+        hurry: Hurry,
+    ) -> Result<(), StreamError> {
         batch.reports.drain(..).for_each(|report| self.reporter.tell(report));
         self.classes.look_ahead(&mut self.learner, batch);
         if self.trail.bookmark.position == 0 && !batch.heads.is_empty() {
@@ -257,7 +264,9 @@ impl<'a> Session<'a> {
     fn take_run(&mut self, batch: &Batch, heads: &[Head]) -> Result<usize, StreamError> {
         let count = match self.learner.take(heads.iter().map(|head| batch.example(head))) {
             Ok(scores) => scores.len(),
-            Err(LiveError::Row(problem)) => self.refuse(problem, batch, heads[0].line).map(|()| 1)?,
+            Err(LiveError::Row(problem)) => {
+                self.refuse(problem, batch, heads[0].line).map(|()| 1)?
+            }
             Err(error) => return Err(error.into()),
         };
         if let Some(log) = &self.predictions {
@@ -310,7 +319,8 @@ impl<'a> Session<'a> {
                 names.retain(|&id, _| features.ids.find(id).is_some());
             }
             *table = Some(Table::new(encoding, names));
-        } else if let Some(shift) = self.earlier_numbering.and_then(|it| it.shift_of(&self.numbering))
+        } else if let Some(shift) =
+            self.earlier_numbering.and_then(|it| it.shift_of(&self.numbering))
             && shift.is_certain
         {
             self.earlier_numbering = None;

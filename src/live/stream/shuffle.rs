@@ -35,7 +35,9 @@ pub(super) fn learn_again(
     fresh.labels = learner.labels.clone();
     for (start, length) in places.into_iter().take_while(|_| !stop()) {
         bytes.resize(length, 0);
-        file.seek(SeekFrom::Start(start)).and_then(|_| file.read_exact(&mut bytes)).map_err(failed)?;
+        file.seek(SeekFrom::Start(start))
+            .and_then(|_| file.read_exact(&mut bytes))
+            .map_err(failed)?;
         let row = postcard::from_bytes::<SpilledRow>(&bytes).map_err(io::Error::other);
         let (number, text, weight, entries) = row.map_err(failed)?;
         let label = number.map_or(Label::Text(text), Label::Number);

@@ -144,7 +144,16 @@ impl Source {
     pub fn new(reading: Reading) -> Self {
         let (named, words) = Default::default();
         let has_names = reading.inputs.columns.id.is_some();
-        Self { reading, input: 0, reader: None, has_rows: false, has_names, named, missing_values: 0, words }
+        Self {
+            reading,
+            input: 0,
+            reader: None,
+            has_rows: false,
+            has_names,
+            named,
+            missing_values: 0,
+            words,
+        }
     }
 
     /// Replaces the batch with the rows that have arrived, up to `most` of them or a bad line.
@@ -236,7 +245,8 @@ impl Source {
             if self.reading.is_for_training && reader.encoding().is_some() {
                 head.hash = xxh3_64(reader.text());
                 let ids = batch.entries[head.entries.clone()].iter().map(|&(id, _)| id);
-                let hashed = ids.filter(|&id| reader.encoding().and_then(|it| it.name_of(id)).is_none());
+                let hashed =
+                    ids.filter(|&id| reader.encoding().and_then(|it| it.name_of(id)).is_none());
                 let new = hashed.filter(|&id| self.named.insert(id));
                 batch.names.extend(new.filter_map(|id| Some((id, reader.name_of(id)?.into()))));
             } else if self.reading.is_for_training {

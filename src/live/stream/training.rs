@@ -30,7 +30,8 @@ impl Training {
         options.inputs.check()?;
         let mut outputs = Outputs::beside(&options.inputs.paths);
         let model = outputs.file(&options.model)?;
-        let mut claim = |path: &Option<PathBuf>| path.as_ref().map(|it| outputs.stream(it)).transpose();
+        let mut claim =
+            |path: &Option<PathBuf>| path.as_ref().map(|it| outputs.stream(it)).transpose();
         let (progress, predictions) = (claim(&options.progress)?, claim(&options.predictions)?);
         let lock = model.lock()?;
         let saved = match options.start {
@@ -74,7 +75,8 @@ impl Training {
             None => Learner::new(settings)?,
         };
         if !is_resumed && matches!(self.options.start, Start::Resume | Start::Replay) {
-            reporter.note(format_args!("There is no model in {model} yet, so this run starts one."));
+            reporter
+                .note(format_args!("There is no model in {model} yet, so this run starts one."));
         }
         if !self.lock.is_enforced() {
             reporter.warn("this file system has no locks, so nothing keeps a second trainer out");
@@ -82,7 +84,11 @@ impl Training {
         let resumed = is_resumed.then_some(&learner);
         let files = Files {
             progress: self.progress.clone().map(|it| self.progress_log(it, resumed)).transpose()?,
-            predictions: self.predictions.clone().map(|it| self.answer_log(it, resumed)).transpose()?,
+            predictions: self
+                .predictions
+                .clone()
+                .map(|it| self.answer_log(it, resumed))
+                .transpose()?,
             model: self.model,
         };
         Session::new(&self.options, learner, is_changed, files, stop, reporter).run()
@@ -133,7 +139,11 @@ fn check_columns(columns: &Columns, encoding: &Encoding) -> Result<(), StreamErr
             let found = match column {
                 ColumnName::Number(number) => at(*number),
                 ColumnName::Name(name) => (encoding.columns().find(|it| it.0 == name))
-                    .or_else(|| encoding.columns().find(|it| it.0.to_lowercase() == name.trim().to_lowercase()))
+                    .or_else(|| {
+                        encoding
+                            .columns()
+                            .find(|it| it.0.to_lowercase() == name.trim().to_lowercase())
+                    })
                     .or_else(|| at(name.parse().ok()?)),
             };
             // A column that the model lacks is ignored anyway.
