@@ -143,7 +143,7 @@ impl Learner {
         let Example { label, weight, entries } = example;
         self.check_width(entries)?;
         let (target, intercept) = (self.labels.target(label)?, self.intercept());
-        let (incoming, start) = (&mut self.incoming, self.incoming.columns.len());
+        let (start, incoming) = (self.incoming.columns.len(), &mut self.incoming);
         self.features.assign(entries, &mut incoming.columns)?;
         incoming.values.extend(entries.iter().map(|&(_, value)| value));
         if let Some((column, one)) = intercept {

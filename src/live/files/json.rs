@@ -67,7 +67,7 @@ impl Predictor {
             format: FORMAT.into(),
             version: VERSION,
             loss: self.loss(),
-            classes: self.classes().map(|classes| classes.map(Label::owned)),
+            classes: self.classes().map(|classes| classes.map(|label| label.owned())),
             positive: self.labels.chosen().to_vec(),
             rows: self.numbering.rows,
             rows_with_ids_0_and_1: self.numbering.with_id,

@@ -1,42 +1,74 @@
 use std::fs;
 
-use strsaga::live::{FileProblem, LiveError, Settings};
+use strsaga::live::{FileProblem, LiveError};
 
 use super::*;
 
-const ALGORITHMS: [&str; 3] = ["strsaga-plus", "strsaga", "sgd"];
-
-fn start(algorithm: &str) -> Learner {
-    let algorithm = crate::setup::kind(algorithm);
-    let (step_size, window) = (Some(0.5), Some(25));
-    Learner::new(Settings { algorithm, step_size, window, tick_rows: 7, ..Settings::default() })
-        .unwrap()
-}
-
 #[test]
 fn a_learner_resumes_bit_for_bit_from_any_row() {
-    let workspace = Workspace::new("");
-    let (one, other) = (workspace.path("one"), workspace.path("other"));
     let mut rows = samples(Loss::Logistic, 0..120);
     rows.iter_mut().zip(100..).for_each(|(row, rare)| row.1.push((rare, 1.0)));
-    for algorithm in ALGORITHMS {
-        let (mut steady, mut resumed) = (start(algorithm), start(algorithm));
+    for settings in every_algorithm() {
+        let [mut steady, mut resumed] = [(); 2].map(|()| Learner::new(settings.clone()).unwrap());
         for piece in rows.chunks(5) {
-            resumed.save(&other).unwrap();
-            resumed = Learner::load(&other).unwrap();
+            resumed = Learner::from_bytes(&resumed.to_bytes().unwrap()).unwrap();
             learn(&mut resumed, piece);
         }
         learn(&mut steady, &rows);
-        steady.save(&one).unwrap();
-        resumed.save(&other).unwrap();
-        assert!(fs::read(&one).unwrap() == fs::read(&other).unwrap(), "{algorithm:?}");
+        assert!(steady.status().features < 60, "some ids have been forgotten");
+        assert!(steady.to_bytes().unwrap() == resumed.to_bytes().unwrap(), "{settings:?}");
     }
+}
+
+#[test]
+fn the_bytes_are_the_file() {
+    let workspace = Workspace::new("");
+    run(&workspace, "train --model m", lines(0..50)).success();
+    let bytes = fs::read(workspace.path("m")).unwrap();
+    assert!(Learner::from_bytes(&bytes).unwrap().to_bytes().unwrap() == bytes);
+    assert_eq!(Predictor::from_bytes(&bytes).unwrap(), weights(&workspace, "m"));
+    assert!(matches!(Learner::from_bytes(b"1 1:1"), Err(LiveError::Bytes(FileProblem::Foreign))));
+}
+
+#[test]
+fn the_default_model_holds_no_rows_and_does_not_grow_with_them() {
+    let mut learner = Learner::new(Settings::default()).unwrap();
+    let rows = samples(Loss::Logistic, 0..20_000);
+    let [early, late] = [&rows[..2000], &rows[2000..]].map(|rows| {
+        learn(&mut learner, rows);
+        learner.to_bytes().unwrap()
+    });
+    assert!(late.len() < early.len() + 1000, "{} and {} bytes", early.len(), late.len());
+    let last_value = rows[19_990].1[0].1.to_le_bytes();
+    assert!(!late.windows(8).any(|bytes| bytes == last_value));
+    assert_eq!((learner.status().sample_size, learner.status().backlog), (0, 0));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_model_that_does_not_fit_in_memory_is_refused_and_stays() {
+    let workspace = Workspace::new("");
+    let settings = Settings { budget: Some(1), ..with_window() };
+    let mut learner = Learner::new(settings).unwrap();
+    let entries = Vec::from_iter((1..1000).map(|id| (id, 1.0)));
+    (0..12_000).for_each(|row| learner.learn(f64::from(row % 2), &entries).unwrap());
+    learner.save(workspace.path("m")).unwrap();
+    let length = workspace.path("m").metadata().unwrap().len();
+    let program = env!("CARGO_BIN_EXE_strsaga");
+    for kilobytes in [120_000, 160_000, 200_000] {
+        let script =
+            format!("ulimit -v {kilobytes}; exec \"$0\" train rows.svm --model m --resume");
+        let mut shell = assert_cmd::Command::new("sh");
+        let outcome = shell.args(["-c", &script, program]).current_dir(workspace.path("")).assert();
+        outcome.code(2).stderr(predicates::str::contains("does not fit in the memory"));
+    }
+    assert_eq!(workspace.path("m").metadata().unwrap().len(), length);
 }
 
 #[test]
 fn any_damage_is_refused() {
     let workspace = Workspace::new("");
-    let (mut learner, path) = (start("strsaga-plus"), workspace.path("m"));
+    let (mut learner, path) = (Learner::new(with_window()).unwrap(), workspace.path("m"));
     learn(&mut learner, &samples(Loss::Logistic, 0..3));
     learner.save(&path).unwrap();
     let whole = fs::read(&path).unwrap();
@@ -61,7 +93,7 @@ fn any_damage_is_refused() {
     assert!(matches!(problem(&[&whole[..], b"\n"].concat()), FileProblem::Damaged));
 }
 
-/// Each stored model is `start(algorithm)` after the first 60 rows of `rows.svm`. A release that
+/// Each stored model has learnt from the first 60 rows of `rows.svm`. A release that
 /// fails here cannot go on from its users' models: give it a new format, and keep these files.
 #[test]
 fn models_of_format_1_still_predict_and_resume() {
@@ -69,7 +101,7 @@ fn models_of_format_1_still_predict_and_resume() {
     let stored = |name: &str| fs::read(format!("{folder}/{name}")).unwrap();
     let workspace = Workspace::new("");
     workspace.write("rows.svm", stored("rows.svm"));
-    for name in ALGORITHMS {
+    for name in ["strsaga-plus", "strsaga", "sgd"] {
         workspace.write("m", stored(&format!("{name}.model")));
         let predict = || printed(run(&workspace, "predict --model m", "0 1:1 2:-0.5 7:2\n"));
         let before = predict();
@@ -83,15 +115,4 @@ fn models_of_format_1_still_predict_and_resume() {
             "{name}: {actual:?}"
         );
     }
-}
-
-#[test]
-fn a_log_that_was_read_in_mid_line_is_not_learnt_twice() {
-    let workspace = Workspace::new("");
-    workspace.write("log", "1 1:1\n0 2:1\n1 1:0.2");
-    run(&workspace, "train log --model m", "").success();
-    workspace.write("log", "1 1:1\n0 2:1\n1 1:0.25 3:1\n0 2:2\n");
-    run(&workspace, "train log --model m --resume", "").success();
-    let learner = strsaga::live::Learner::load(workspace.path("m")).unwrap();
-    assert_eq!(learner.status().tally.rows(), 4);
 }

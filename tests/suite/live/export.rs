@@ -1,3 +1,6 @@
+use std::process::Stdio;
+
+use predicates::prelude::*;
 use predicates::str::contains;
 
 use super::*;
@@ -5,7 +8,7 @@ use super::*;
 #[test]
 fn the_file_lists_every_id_and_then_the_intercept() {
     let workspace = Workspace::new("");
-    run(&workspace, "train --model m", "1 0:1\n2 3:1\n").success();
+    run(&workspace, "train --model m --l2 1e-5", "1 0:1\n2 3:1\n").success();
     run(&workspace, "export m --out e", "").code(2).stderr(contains("--shift-ids"));
     run(&workspace, "export m --out e --shift-ids", "").success();
     let (model, text) = (weights(&workspace, "m"), workspace.read("e"));
@@ -34,6 +37,17 @@ fn what_liblinear_cannot_hold_is_refused() {
 }
 
 #[test]
+fn an_export_that_one_large_id_makes_huge_says_so_first() {
+    let workspace = Workspace::new("");
+    run(&workspace, "train --model m", "1 1:1\n0 2000000000:1\n").success();
+    let mut export = workspace.command("export m --out -");
+    let mut export = export.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    drop(export.stdout.take());
+    Assert::new(export.wait_with_output().unwrap())
+        .stderr(contains("3.73 GiB").and(contains("json")));
+}
+
+#[test]
 #[ignore = "needs liblinear-predict"]
 fn liblinear_gives_our_labels_probabilities_and_values() {
     let workspace = Workspace::new("");
@@ -41,6 +55,7 @@ fn liblinear_gives_our_labels_probabilities_and_values() {
     for (loss, options) in [
         (Loss::Logistic, ""),
         (Loss::Logistic, "--no-intercept"),
+        (Loss::Logistic, "--l2 1e-3"),
         (Loss::Squared, "--loss squared"),
     ] {
         let rows = libsvm(&samples(loss, 0..500));

@@ -3,16 +3,22 @@
 mod checkpoint;
 mod export;
 mod learner;
+mod named;
+mod order;
 mod outputs;
 mod pipes;
+mod predict;
 mod real_data;
+mod restart;
+mod tables;
 mod train;
 
 use std::fmt::Write;
 use std::ops::Range;
 
 use assert_cmd::assert::Assert;
-use strsaga::live::{Learner, Predictor};
+use strsaga::algorithm::{Ability, built_in};
+use strsaga::live::{Learner, Predictor, Settings};
 use strsaga::model::Loss;
 
 use crate::experiment::workspace::Workspace;
@@ -48,6 +54,26 @@ fn learn(learner: &mut Learner, samples: &[Sample]) {
     samples.iter().for_each(|(label, entries)| learner.learn(*label, entries).unwrap());
 }
 
+/// A learner over a window of rows.
+fn with_window() -> Settings {
+    Settings { l2: Settings::DEFAULT_L2, ..Settings::default() }
+}
+
+/// Each algorithm that trains, with a small window if it keeps one.
+fn every_algorithm() -> impl Iterator<Item = Settings> {
+    built_in().iter().filter(|kind| kind.can(Ability::Train)).map(|kind| {
+        let needs_step = kind.settings().iter().any(|it| it.name() == "step_size");
+        Settings {
+            algorithm: kind.clone(),
+            step_size: needs_step.then_some(0.1),
+            window: Some(25),
+            tick_rows: 7,
+            max_ids: 40,
+            ..Settings::default()
+        }
+    })
+}
+
 fn run(workspace: &Workspace, arguments: &str, input: impl Into<Vec<u8>>) -> Assert {
     assert_cmd::Command::from_std(workspace.command(arguments)).write_stdin(input).assert()
 }
@@ -67,6 +93,16 @@ fn rows_learnt(workspace: &Workspace, model: &str) -> u64 {
 /// The first field of each line.
 fn labels(text: &str) -> Vec<f64> {
     text.lines().map(|line| line.split(' ').next().unwrap().parse().unwrap()).collect()
+}
+
+/// The last field of each line.
+fn last_fields(text: &str) -> Vec<f64> {
+    text.lines().map(|line| line.rsplit(' ').next().unwrap().parse().unwrap()).collect()
+}
+
+/// What `predict --score` gives under this name.
+fn score(workspace: &Workspace, arguments: &str, name: &str) -> f64 {
+    workspace.json(0, &format!("predict --score {arguments}"))[name].as_f64().unwrap()
 }
 
 /// Exports the model `m`, and gives what liblinear's own program predicts with it.

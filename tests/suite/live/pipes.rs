@@ -24,9 +24,9 @@ impl Running {
         self.0.stdin.as_mut().unwrap().write_all(text.as_bytes()).unwrap();
     }
 
-    /// The exit status after a signal.
+    /// The exit status after a signal, which comes twice in a moment, as it does from `timeout`.
     fn end_with(mut self, signal: &str) -> Option<i32> {
-        let kill = format!("kill -s {signal} {}", self.0.id());
+        let kill = format!("kill -s {signal} {0}; sleep 0.001; kill -s {signal} {0}", self.0.id());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
         wait_until(|| self.0.try_wait().unwrap().is_some());
         self.0.wait().unwrap().code()
@@ -77,11 +77,15 @@ fn a_signal_on_a_silent_pipe_saves_in_the_middle_of_a_tick() {
 
 #[test]
 fn the_model_is_whole_after_every_kill_and_ends_as_if_there_had_been_none() {
+    ["", "--l2 1e-5 --window 5000"].into_iter().for_each(kill_often);
+}
+
+fn kill_often(options: &str) {
     let workspace = Workspace::new("");
     let text = lines(0..1000).repeat(40);
     workspace.write("all", &text);
-    run(&workspace, "train all --model steady --window 5000", "").success();
-    run(&workspace, "train --model m --window 5000", lines(0..10)).success();
+    run(&workspace, &format!("train all --model steady {options}"), "").success();
+    run(&workspace, &format!("train --model m {options}"), lines(0..10)).success();
     let lines: Vec<&str> = text.split_inclusive('\n').collect();
     let mut learnt = 10;
     for round in 0..40 {
@@ -106,7 +110,7 @@ fn the_model_is_whole_after_every_kill_and_ends_as_if_there_had_been_none() {
 fn ticks_of_the_clock_improve_the_model_between_bursts_and_then_rest() {
     let workspace = Workspace::new("");
     let mut trainer =
-        Running::start(&workspace, "train --model m --tick-seconds 0.01 --csv log.csv");
+        Running::start(&workspace, "train --model m --l2 1e-5 --tick-seconds 0.01 --csv log.csv");
     trainer.feed(&lines(0..50));
     wait_until(|| log(&workspace).last() == Some(&[50, 0, 5000]));
     sleep(Duration::from_millis(100));
@@ -117,7 +121,7 @@ fn ticks_of_the_clock_improve_the_model_between_bursts_and_then_rest() {
 #[test]
 fn a_small_budget_slows_the_producer_and_loses_no_row() {
     let workspace = Workspace::new("");
-    let train = "train --model m --tick-seconds 0.005 --tick-budget 500 --csv log.csv";
+    let train = "train --model m --l2 1e-5 --tick-seconds 0.005 --tick-budget 500 --csv log.csv";
     run(&workspace, train, lines(0..1000).repeat(30)).success();
     let log = log(&workspace);
     let (last, ticks) = log.split_last().unwrap();
@@ -129,11 +133,55 @@ fn a_small_budget_slows_the_producer_and_loses_no_row() {
 #[test]
 fn predict_answers_each_row_before_the_next_comes() {
     let workspace = Workspace::new("");
-    run(&workspace, "train --model m", "1 1:1\n0 2:1\n").success();
+    run(&workspace, "train --model m", "1 1:1\n0 2:1\n".repeat(20)).success();
     let mut server = Running::start(&workspace, "predict --model m");
     let mut answers = BufReader::new(server.0.stdout.take().unwrap()).lines();
     for (row, label) in [("0 1:1\n", "1 "), ("0 2:1\n\n", "0 ")] {
         server.feed(row);
         assert!(answers.next().unwrap().unwrap().starts_with(label));
+    }
+}
+
+#[test]
+fn predict_follows_a_model_that_is_trained_anew_and_outlives_a_damaged_one() {
+    let workspace = Workspace::new("");
+    let train =
+        |rows: &str| run(&workspace, "train --model m --overwrite", rows.repeat(20)).success();
+    train("1 1:1\n0 2:1\n");
+    let mut server = Running::start(&workspace, "predict --model m --follow");
+    let mut answers = BufReader::new(server.0.stdout.take().unwrap()).lines();
+    let mut ask = || {
+        server.feed("1:1\n");
+        labels(&answers.next().unwrap().unwrap())[0]
+    };
+    assert_eq!(ask(), 1.0);
+    train("0 1:1\n1 2:1\n");
+    assert_eq!(ask(), 0.0);
+    workspace.write("m", "strsaga model");
+    assert_eq!(ask(), 0.0);
+}
+
+#[test]
+fn a_signal_cuts_a_huge_budget_short_and_the_model_is_saved() {
+    let workspace = Workspace::new("");
+    workspace.write("all", lines(0..1000).repeat(20));
+    // One tick is 10¹⁰ gradient computations, far more than the minute that the test waits.
+    let train = "train all --model m --l2 1e-5 --budget 1000000 --tick-rows 10000";
+    let trainer = Running::start(&workspace, &format!("{train} --csv log.csv --csv-every 9999"));
+    wait_until(|| !log(&workspace).is_empty());
+    assert_eq!(trainer.end_with("TERM"), Some(143));
+    assert!(rows_learnt(&workspace, "m") >= 9999);
+    assert!(score(&workspace, "all --model m", "error") < 0.3);
+}
+
+#[test]
+fn every_run_that_a_repeated_signal_ends_leaves_a_model() {
+    let (workspace, rows) = (Workspace::new(""), lines(0..1000));
+    for round in 0..200 {
+        let mut trainer = Running::start(&workspace, &format!("train --model {round}"));
+        // The rows are more than a pipe holds, so the trainer has begun when the write ends.
+        trainer.feed(&rows);
+        assert_eq!(trainer.end_with("TERM"), Some(143));
+        assert!(rows_learnt(&workspace, &round.to_string()) > 0);
     }
 }

@@ -7,29 +7,58 @@ use predicates::str::contains;
 use super::*;
 
 #[test]
-fn resuming_gives_the_uninterrupted_model_however_the_input_goes_on() {
+fn the_default_is_adaptive_and_a_penalty_or_an_algorithm_asks_for_a_window() {
     let workspace = Workspace::new("");
-    workspace.write("all", lines(0..950));
-    workspace.write("rest", lines(333..950));
-    run(&workspace, "train all --model steady --window 200", "")
-        .success()
-        .stderr(contains("window is full at 200 rows"));
-    for (arguments, input) in [
-        ("all", String::new()),
-        ("rest --window 200 --l2 0.00001", String::new()),
-        ("-", lines(333..950)),
-        ("--skip-seen", lines(0..950)),
+    for (options, algorithm, stored_rows) in [
+        ("", "adaptive", 0),
+        ("--window 200", "adaptive", 0),
+        ("--l2 1e-3 --window 200", "strsaga-plus", 200),
+        ("--algorithm strsaga-plus", "strsaga-plus", 400),
     ] {
-        run(&workspace, "train --model m --window 200 --overwrite", lines(0..333)).success();
-        run(&workspace, &format!("train --model m --resume {arguments}"), input).success();
-        assert_eq!(weights(&workspace, "m"), weights(&workspace, "steady"), "{arguments}");
+        let printed =
+            workspace.expect(0, &format!("train rows.svm --model m --overwrite {options}"));
+        let facts = workspace.json(0, "inspect m");
+        assert_eq!(
+            (&facts["algorithm"], &facts["stored_rows"]),
+            (&algorithm.into(), &stored_rows.into())
+        );
+        assert_eq!(printed.err.contains("--window has no effect"), options == "--window 200");
+        assert_eq!(printed.err.contains("window is full at 200 rows"), stored_rows == 200);
     }
-    run(&workspace, "train rest --model m --resume --skip-seen", "")
+}
+
+#[test]
+fn a_stray_first_label_is_not_taken_for_a_class() {
+    let workspace = Workspace::new("");
+    workspace.write("clean", lines(0..500));
+    workspace.write("rows", "7 1:1\n".to_owned() + &lines(0..500));
+    run(&workspace, "train clean --model steady", "").success();
+    run(&workspace, "train rows --model m", "").code(2).stderr(contains("rows, line 1:"));
+    run(&workspace, "train rows --model m --skip-bad-lines", "")
+        .success()
+        .stderr(contains("skipped: 1"));
+    assert_eq!(weights(&workspace, "m"), weights(&workspace, "steady"));
+
+    // The first rows cannot show this one, as the true positives come late.
+    workspace.write("late", "7 1:1\n".to_owned() + &"-1 1:1\n".repeat(100_000) + &lines(0..500));
+    run(&workspace, "train late --model new --skip-bad-lines", "")
         .code(2)
-        .stderr(contains("does not begin with the 950 rows"));
-    run(&workspace, "train --model m --resume --l2 0.5", "")
-        .code(2)
-        .stderr(contains("--l2 is 0.5, but the model has 1e-5"));
+        .stderr(contains("no slips"));
+    assert!(!workspace.path("new").exists());
+}
+
+#[test]
+fn a_wrong_loss_leaves_nothing_that_blocks_the_next_try() {
+    let three_classes = ["1 1:1\n", "2 2:1\n", "3 3:1\n"].map(|row| row.repeat(80)).concat();
+    for rows in [libsvm(&samples(Loss::Squared, 0..500)), three_classes] {
+        let (workspace, train) = (Workspace::new(""), "train --model m --csv c --predictions p");
+        for option in ["", "--skip-bad-lines"] {
+            run(&workspace, &format!("{train} {option}"), &*rows)
+                .code(2)
+                .stderr(contains("--loss squared"));
+        }
+        run(&workspace, &format!("{train} --loss squared"), rows).success();
+    }
 }
 
 #[test]
@@ -37,10 +66,10 @@ fn fewer_rows_than_a_tick_are_learnt_from_even_when_compressed() {
     let workspace = Workspace::new("");
     let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     packed.write_all(b"2 0:1\n1 18446744073709551615:1\n").unwrap();
-    run(&workspace, "train --model m", packed.finish().unwrap()).success();
+    run(&workspace, "train --model m --l2 1e-5", packed.finish().unwrap()).success();
     let rows = "7 0:1 55:3\n# note\n0.5 18446744073709551615:1\n";
     assert_eq!(labels(&printed(run(&workspace, "predict --model m", rows))), [2.0, 1.0]);
-    run(&workspace, "predict --model m", "0 0:1\nx\n")
+    run(&workspace, "predict --model m", "0 0:1\n0 x\n")
         .code(2)
         .stdout(predicate::str::starts_with("2 0."))
         .stderr(contains("line 2"));
@@ -89,6 +118,8 @@ fn nothing_is_replaced_unasked_or_by_something_worse() {
         ("rows.svm --model absent/m", 2, "cannot write"),
         ("rows.svm --model new --algorithm dynasaga", 2, "dynasaga runs only in experiments"),
         ("rows.svm --model new --algorithm sgd", 2, "--step-size"),
+        ("rows.svm --model m --resume --predictions notes.csv", 2, "notes.csv exists"),
+        ("rows.svm missing --model m --overwrite", 2, "cannot open"),
         ("rows.svm --model new --l2 0", 2, "l2 must be"),
         (&format!("rows.svm --model m {wild} 5"), 3, "diverged"),
         (&format!("rows.svm --model m {wild} 1e9"), 3, "diverged"),
@@ -103,7 +134,7 @@ fn nothing_is_replaced_unasked_or_by_something_worse() {
 #[test]
 fn the_csv_file_has_a_line_for_each_interval_and_grows_on_resuming() {
     let workspace = Workspace::new("");
-    let train = "train --model m --window 250 --csv log.csv --csv-every 200";
+    let train = "train --model m --l2 1e-5 --window 250 --csv log.csv --csv-every 200";
     run(&workspace, train, lines(0..450)).success();
     run(&workspace, &format!("{train} --resume"), lines(450..600)).success();
     let mut reader = csv::Reader::from_path(workspace.path("log.csv")).unwrap();
