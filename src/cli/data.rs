@@ -1,15 +1,15 @@
 //! `strsaga data`: lists, fetches, describes and generates data sets.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use atomic_write_file::AtomicWriteFile;
 use clap::{Args, Subcommand, value_parser};
 use strsaga::Objective;
 use strsaga::data::catalogue::{self, Store};
 use strsaga::data::{
     self, BUILT_IN, Blueprint, Columns, Dataset, Label, Request, Source, Spread, Summary,
 };
+use strsaga::output::Outputs;
 
 use super::console::{self, Progress};
 use super::{Failure, interrupt};
@@ -237,31 +237,27 @@ impl Generate {
             )));
         }
         let blueprint = Blueprint { rows, features, nonzeros, binary, regression, seed };
-        match &self.out {
-            Some(path) => write_new_file(&blueprint, path),
-            None => write(&blueprint, io::stdout().lock()).map_err(Failure::output),
-        }
+        write_new(&blueprint, self.out.as_deref().unwrap_or(Path::new("-")))
     }
 }
 
-fn write_new_file(blueprint: &Blueprint, path: &Path) -> Result<(), Failure> {
-    let cannot = |error| format!("cannot write {}: {error}", path.display());
-    if path.symlink_metadata().is_ok() {
-        return Err(Failure::Input(format!(
-            "{} exists. Remove it, or give --out a new name",
-            path.display()
-        )));
+fn write_new(blueprint: &Blueprint, path: &Path) -> Result<(), Failure> {
+    let output = Outputs::default().stream(path).map_err(Failure::input)?;
+    if output.has_content() {
+        let path = path.display();
+        return Err(Failure::Input(format!("{path} exists. Remove it, or give --out a new name")));
     }
-    interrupt::defer()?;
-    let mut file = AtomicWriteFile::open(path).map_err(cannot).map_err(Failure::Input)?;
-    match write(blueprint, &mut file).and_then(|()| file.commit()) {
-        Err(error) if !interrupt::requested() => Err(Failure::Run(cannot(error))),
+    // A file that is cut short by a signal is then never put in place.
+    if output.path().is_some() {
+        interrupt::defer()?;
+    }
+    match output.write(|out| write(blueprint, out)) {
+        Err(error) if !interrupt::requested() => Err(Failure::writing(error)),
         _ => Ok(()),
     }
 }
 
-fn write(blueprint: &Blueprint, out: impl Write) -> io::Result<()> {
-    let mut out = BufWriter::with_capacity(1 << 16, out);
+fn write(blueprint: &Blueprint, out: &mut dyn Write) -> io::Result<()> {
     let bar = Progress::of_work("generating");
     for (done, line) in blueprint.lines().enumerate() {
         if interrupt::requested() {
@@ -272,5 +268,5 @@ fn write(blueprint: &Blueprint, out: impl Write) -> io::Result<()> {
             bar.set_share(done as f64 / blueprint.rows as f64);
         }
     }
-    out.flush()
+    Ok(())
 }

@@ -1,6 +1,6 @@
 //! Turns a row's cells into a label, a weight and entries.
 
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::cell::{self, Decimal, Value};
 use super::record::Cells;
@@ -64,7 +64,8 @@ pub struct Encoder {
 /// The id of a column's category, or with no text, of its missing number.
 #[inline(always)]
 pub fn mark_id(column: usize, text: &[u8]) -> u64 {
-    xxh3_64_with_seed(text, column as u64) | 1 << 63
+    // The column must not be the hash's seed: short texts collide under neighbouring seeds.
+    (xxh3_64(text) ^ (column as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15)) | 1 << 63
 }
 
 impl Encoder {

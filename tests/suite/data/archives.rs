@@ -48,13 +48,13 @@ fn text(rows: u64) -> Vec<u8> {
 #[test]
 fn every_stream_of_every_format_is_read() {
     let text = text(4000);
-    let expected = read(&text, CLASSES).unwrap().rows;
+    let expected = read(&text, CLASSES).unwrap().rows().clone();
     let (first, second) = text.split_at(text.len() / 3);
     for (format, pack) in STREAMS {
         let bytes = [pack(first), pack(b""), pack(second)].concat();
         for threads in [1, 3] {
             let dataset = on_threads(threads, || read(&bytes, CLASSES)).unwrap();
-            assert!(dataset.rows == expected, "{format} on {threads} threads");
+            assert!(dataset.rows().clone() == expected, "{format} on {threads} threads");
         }
     }
 }
@@ -62,7 +62,7 @@ fn every_stream_of_every_format_is_read() {
 #[test]
 fn an_archive_that_is_cut_or_damaged_never_gives_other_rows() {
     let text = text(6);
-    let expected = read(&text, VALUES).unwrap().rows;
+    let expected = read(&text, VALUES).unwrap().rows().clone();
     let zipped: (&str, Pack) = ("zip", |text| zip(&[("rows", text)]));
     for (format, pack) in STREAMS.into_iter().chain([zipped]) {
         let whole = pack(&text);
@@ -75,7 +75,7 @@ fn an_archive_that_is_cut_or_damaged_never_gives_other_rows() {
             let mut damaged = whole.clone();
             damaged[place] ^= 4;
             if let Ok(dataset) = read(damaged, VALUES) {
-                assert!(dataset.rows == expected, "{format} damaged at {place}");
+                assert!(dataset.rows().clone() == expected, "{format} damaged at {place}");
             }
         }
         assert_refused(read(&whole[..whole.len() / 2], VALUES), None, &["cut short"]);
@@ -85,7 +85,7 @@ fn an_archive_that_is_cut_or_damaged_never_gives_other_rows() {
 #[test]
 fn the_data_is_found_in_a_zip_archive() {
     let text = text(20);
-    let expected = read(&text, CLASSES).unwrap().rows;
+    let expected = read(&text, CLASSES).unwrap().rows().clone();
     let with_paperwork = zip(&[
         ("set/README.md", b"About"),
         ("__MACOSX/set/._rows.svm", b"\0"),
@@ -93,7 +93,7 @@ fn the_data_is_found_in_a_zip_archive() {
         ("set/LICENSE", b"Terms"),
     ]);
     for archive in [gz(&with_paperwork), with_paperwork, zip(&[("rows.gz", &gz(&text))])] {
-        assert_eq!(read(archive, CLASSES).unwrap().rows, expected);
+        assert_eq!(read(archive, CLASSES).unwrap().rows().clone(), expected);
     }
     for name in ["ml/u.data", "ml/ratings.dat", "ml/ratings.csv"] {
         let archive =

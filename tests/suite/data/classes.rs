@@ -14,7 +14,9 @@ fn positive(labels: &[f64]) -> Task {
 
 fn read_labels(labels: &str, (objective, positive): Task) -> Result<Dataset, DataError> {
     let file = file(labelled(labels));
-    load(&Request { positive, ..Request::new(source(&file), objective) })
+    let positive = positive.map(|labels| labels.into_iter().map(data::Label::Number).collect());
+    let columns = data::Columns { positive, ..Default::default() };
+    load(&Request { columns, ..Request::new(source(&file), objective) })
 }
 
 #[test]

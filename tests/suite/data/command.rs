@@ -37,6 +37,22 @@ fn info_describes_standard_input() {
 }
 
 #[test]
+fn info_says_how_each_column_was_taken() {
+    let home = tempfile::tempdir().unwrap();
+    let text = "id,when,age,city,zip,n,bought\n\
+                a,2024-01-31,31,Oslo,1,2,yes\nb,2024-01-02,,Rome,2,1,no\nc,2024-01-03,40,,1,1,no\n";
+    let options = "info - --ignore id --time when --categorical zip --weight 6 --positive no";
+    strsaga_data(home.path(), options).write_stdin(text).assert().success().stdout(
+        contains(
+            "format     CSV\nlabel      bought\nnumeric    age\ncategories city (2), zip (2)\n\
+             weight     n\ntime       when\nignored    id\nmissing    2 values: age (1), city (1)\n",
+        )
+        .and(contains("\"no\" → +1, \"yes\" → −1"))
+        .and(contains("2024-01-02T00:00:00Z to 2024-01-31T00:00:00Z")),
+    );
+}
+
+#[test]
 fn generate_writes_a_new_file_and_never_replaces_one() {
     let home = tempfile::tempdir().unwrap();
     let generate = "generate --rows 30 --features 50 --nonzeros 7";
@@ -84,6 +100,7 @@ fn endless_input_is_refused_under_a_memory_limit() {
         ("yes 1", "", "memory"),
         ("seq -f '1 %.0f:1' 5000000 900000000", "", "memory"),
         ("seq -f '%.0f,x,1' 900000000", "--ratings", "memory"),
+        ("seq -f 'c%.0f,1' 900000000", "--categorical 1", "memory"),
         ("yes 1 | tr -d '\\n'", "", "64 MiB"),
     ];
     for (feed, option, mention) in feeds {

@@ -41,12 +41,12 @@ fn every_spelling_gives_the_same_rows_and_hash() {
     ];
     let clean = read(CLEAN, CLASSES).unwrap();
     assert_eq!(plain(&clean), clean_rows());
-    let shape = &clean.description;
+    let shape = &clean.description().clone();
     assert_eq!((shape.rows, shape.test_rows, shape.features, shape.nonzeros), (4, 0, 4, 6));
     for (kind, text) in spellings {
         let dataset = read(text, CLASSES).unwrap_or_else(|error| panic!("{kind}: {error}"));
-        assert_eq!(dataset.rows, clean.rows, "{kind}");
-        assert_eq!(dataset.description().hash, clean.description.hash, "{kind}");
+        assert_eq!(dataset.rows(), clean.rows(), "{kind}");
+        assert_eq!(dataset.description().hash, clean.description().hash, "{kind}");
     }
 }
 
@@ -60,7 +60,7 @@ fn the_hash_sees_labels_columns_values_and_row_ends() {
         "1 1:1\n2 2:2\n",
         "1 1:1 2:2\n2\n",
     ];
-    let hashes = texts.map(|text| read(text, VALUES).unwrap().description.hash);
+    let hashes = texts.map(|text| read(text, VALUES).unwrap().description().hash.clone());
     assert_eq!(std::collections::HashSet::from(hashes).len(), texts.len());
 }
 
@@ -121,18 +121,19 @@ fn training_and_test_files_share_their_columns() {
 }
 
 #[test]
-fn rows_are_scaled_before_the_intercept_is_appended() {
+fn the_intercept_is_not_scaled_with_its_row() {
     let text = file("1 1:3 2:-4\n2\n3 2:1e-320\n");
     let raw = Request::new(source(&text), VALUES);
-    let dataset = load(&Request { unit_rows: true, intercept: true, ..raw.clone() }).unwrap();
+    let dataset = load(&Request { intercept: true, ..raw.clone() }).unwrap();
+    let scaled = dataset.scaled(data::Scale::UnitRows, &[]);
     let expected = [
         (1.0, vec![(0, 0.6), (1, -0.8), (2, 1.0)]),
         (2.0, vec![(2, 1.0)]),
         (3.0, vec![(1, 1.0), (2, 1.0)]),
     ];
-    assert_eq!(plain(&dataset), expected);
-    assert_eq!(dataset.rows().view().features(), 3);
-    assert_eq!(dataset.description(), load(&raw).unwrap().description);
+    assert_eq!(plain_rows(&scaled), expected);
+    assert_eq!(scaled.view().features(), 3);
+    assert_eq!(dataset.description(), load(&raw).unwrap().description());
 }
 
 #[test]
@@ -155,5 +156,5 @@ fn files_that_count_ids_from_0_and_from_1_are_not_mixed() {
             &["start at 0", "start at 1"],
         );
     }
-    assert_eq!(read_with_test(&from_0, "1 1:1 3:1\n", CLASSES).unwrap().description.features, 4);
+    assert_eq!(read_with_test(&from_0, "1 1:1 3:1\n", CLASSES).unwrap().description().features, 4);
 }

@@ -3,7 +3,7 @@ use std::io::{self, Read};
 use strsaga::data::{Label, RowReader};
 
 /// Gives its pieces one read at a time. A read past them stands for waiting on a silent pipe.
-struct Pipe(std::vec::IntoIter<&'static str>);
+pub struct Pipe(pub std::vec::IntoIter<&'static str>);
 
 impl Read for Pipe {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {

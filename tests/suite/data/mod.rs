@@ -4,13 +4,18 @@ mod archives;
 mod classes;
 mod command;
 mod download;
+mod in_memory;
+mod invariants;
 mod libsvm;
 mod live;
+mod mutation;
 mod properties;
 mod ratings;
 mod real_data;
 mod rows;
+mod scale;
 mod synthetic;
+mod tables;
 mod weights;
 
 use std::io::Write;
@@ -27,7 +32,11 @@ const RATINGS: Objective = Objective::Factorization;
 type Plain = Vec<(f64, Vec<(usize, f64)>)>;
 
 fn plain(dataset: &Dataset) -> Plain {
-    dataset.rows().view().iter().map(|row| (row.label(), row.entries().collect())).collect()
+    plain_rows(dataset.rows())
+}
+
+fn plain_rows(rows: &data::Rows) -> Plain {
+    rows.view().iter().map(|row| (row.label(), row.entries().collect())).collect()
 }
 
 fn file(bytes: impl AsRef<[u8]>) -> NamedTempFile {
@@ -59,7 +68,8 @@ fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
 
 #[track_caller]
 fn assert_refused(result: Result<Dataset, DataError>, line: Option<u64>, mentions: &[&str]) {
-    let error = result.map(|dataset| dataset.description()).expect_err("it should be refused");
+    let error =
+        result.map(|dataset| dataset.description().clone()).expect_err("it should be refused");
     let message = error.to_string();
     assert_eq!(error.line, line, "{message}");
     assert!(message.starts_with(&error.file), "{message}");

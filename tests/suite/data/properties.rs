@@ -106,8 +106,8 @@ proptest! {
         let first = read(write(&rows, styles.0), VALUES).unwrap();
         let second = read(write(&rows, styles.1), VALUES).unwrap();
         prop_assert_eq!(plain(&first), ranked(&rows));
-        prop_assert_eq!(first.rows, second.rows);
-        prop_assert_eq!(first.description.hash, second.description.hash);
+        prop_assert_eq!(first.rows(), second.rows());
+        prop_assert_eq!(&first.description().hash, &second.description().hash);
     }
 }
 
@@ -144,7 +144,7 @@ fn many_blocks_give_the_textbook_rows_on_any_number_of_threads() {
     let hashes = [1, 2, 7].map(|threads| {
         let dataset = on_threads(threads, || read(&text, VALUES)).unwrap();
         assert!(plain(&dataset) == expected, "{threads} threads");
-        dataset.description().hash
+        dataset.description().hash.clone()
     });
     assert!(hashes.iter().all(|hash| *hash == hashes[0]));
 }

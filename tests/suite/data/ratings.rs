@@ -31,9 +31,6 @@ fn every_usual_table_gives_the_same_ratings() {
         table("# rating user item\n# saved on Monday\n", "R,U,I\n"),
         table("# each line has user item rating\n", "U I R\n"),
         table("who,what,grade\n", "U,I,R\n"),
-        table("# user,item,timestamp,rating\n", "U,I,964982703,R\n"),
-        table("# rating user item\n# saved on Monday\n", "R,U,I\n"),
-        table("# each line has user item rating\n", "U I R\n"),
         table("who,what,date,grade\n", "U,I,monday,R\n"),
         table("rating,note,Item ID,user_id\n", "R,,I,U\n"),
         table(",user,item,rating\n", "0,U,I,R\n"),
@@ -84,9 +81,8 @@ fn a_bad_or_ambiguous_table_is_refused_at_its_line() {
 fn users_and_items_may_be_in_the_test_file_alone() {
     let (training, test) =
         (file("ann,up,5\n"), file("item\tuser\trating\nup\tbo\t1\njaws\tann\t2\n"));
-    let (unit_rows, intercept, test) = (true, true, Some(source(&test)));
-    let request =
-        Request { test, unit_rows, intercept, ..Request::new(source(&training), RATINGS) };
+    let (intercept, test) = (true, Some(source(&test)));
+    let request = Request { test, intercept, ..Request::new(source(&training), RATINGS) };
     let expected = [
         (5.0, vec![(0, 1.0), (2, 1.0)]),
         (1.0, vec![(1, 1.0), (2, 1.0)]),

@@ -19,7 +19,10 @@ fn real_files_have_their_published_shapes() {
         ("ml-latest-small/ratings.csv", RATINGS, 100_836, 610 + 9724),
     ];
     for (name, task, rows, features) in files {
-        let shape = load(&Request::new(Source::File(folder.join(name)), task)).unwrap().description;
+        let shape = load(&Request::new(Source::File(folder.join(name)), task))
+            .unwrap()
+            .description()
+            .clone();
         assert_eq!((shape.rows, shape.features), (rows, features), "{name}");
     }
 }

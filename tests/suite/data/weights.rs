@@ -14,14 +14,14 @@ fn a_weight_follows_the_label_or_is_a_cost() {
     ] {
         let dataset = read(text, VALUES).unwrap();
         assert_eq!((plain(&dataset), weights(&dataset)), (plain(&unweighted), vec![0.5, 1.0, 3.0]));
-        assert_ne!(dataset.description().hash, unweighted.description.hash);
+        assert_ne!(dataset.description().hash, unweighted.description().hash);
         let mut reader = data::RowReader::new("rows", text.as_bytes()).unwrap();
         for weight in [0.5, 1.0, 3.0] {
             assert_eq!(reader.next_row().unwrap().unwrap().weight, weight);
         }
     }
     let ones = read("+1:1 3:1\n0:1 4:2\n1:1 5:1\n", VALUES).unwrap();
-    assert_eq!(ones.description.hash, unweighted.description.hash);
+    assert_eq!(ones.description().hash, unweighted.description().hash);
     assert_eq!(weights(&read("24:2 1:1 2:1\n31:3 2:1\n", VALUES).unwrap()), [2.0, 3.0]);
     assert_eq!(weights(&read("1:0.5 1:1\n", VALUES).unwrap()), [0.5]);
 }
