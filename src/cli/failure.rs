@@ -40,6 +40,7 @@ impl Failure {
         }
     }
 
+    /// For an error in writing to an output that has been claimed.
     pub fn writing(error: OutputError) -> Self {
         if error.is_closed_pipe() { Self::ClosedPipe } else { Self::run(error) }
     }
