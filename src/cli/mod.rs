@@ -9,6 +9,7 @@ mod data;
 mod export;
 mod failure;
 mod init;
+mod inspect;
 mod interrupt;
 mod manual;
 mod options;
@@ -46,6 +47,7 @@ enum Command {
     Train(train::Train),
     Predict(predict::Predict),
     Export(export::Export),
+    Inspect(inspect::Inspect),
     Theory(theory::Theory),
     Reproduce(reproduce::Reproduce),
     Schema(manual::Schema),
@@ -63,6 +65,7 @@ pub fn main() -> ExitCode {
         Command::Train(command) => command.execute(),
         Command::Predict(command) => command.execute(),
         Command::Export(command) => command.execute(),
+        Command::Inspect(command) => command.execute(),
         Command::Theory(command) => command.execute(),
         Command::Reproduce(command) => command.execute(),
         Command::Schema(command) => command.execute(),

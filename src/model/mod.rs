@@ -2,6 +2,7 @@
 
 mod any;
 mod auc;
+mod divergence;
 mod evaluation;
 mod factorization;
 mod interface;
@@ -13,6 +14,7 @@ pub(crate) mod strangers;
 
 pub use any::AnyModel;
 pub use auc::auc;
+pub(crate) use divergence::divergence_limit;
 pub use evaluation::{Evaluator, Measurement, Scores};
 pub use factorization::Factorization;
 pub use interface::Model;

@@ -7,10 +7,7 @@ use rayon::prelude::*;
 
 use super::Stream;
 use crate::algorithm::{Ability, Algorithm, Method};
-use crate::model::{AnyModel, Evaluator, Measurement, Scores};
-
-/// A risk this many times the worst loss of the starting model counts as divergence.
-const BLOW_UP: f64 = 1e3;
+use crate::model::{Evaluator, Measurement, Scores, divergence_limit};
 
 /// An algorithm with all its settings, and its share of the budget.
 #[derive(Clone, Debug)]
@@ -90,7 +87,8 @@ impl Trial<'_> {
         let parts: Vec<_> = parts.map(|part| self.follow(part, progress)).collect();
         let mut points: Vec<Point> = parts.into_iter().rev().flatten().collect();
 
-        let limit = BLOW_UP * worst_initial_loss(self.stream);
+        let labels = self.stream.training().iter().map(|row| row.label().abs());
+        let limit = divergence_limit(self.stream.model, labels.fold(0.0, f64::max));
         let sound = |point: &&mut Point| {
             let fits =
                 |it: Measurement| it.risk <= limit && it.test.loss.is_none_or(f64::is_finite);
@@ -165,16 +163,4 @@ impl Trial<'_> {
             }
         }
     }
-}
-
-/// A bound on any training row's loss under the starting model, and at least 1.
-fn worst_initial_loss(stream: &Stream) -> f64 {
-    let label = stream.training().iter().map(|row| row.label().abs()).fold(0.0, f64::max);
-    let loss = match stream.model {
-        AnyModel::Linear(model) => model.loss.value(0.0, label),
-        AnyModel::Factorization(model) => {
-            (label + model.rank as f64).powi(2) / 2.0 + model.l2 * model.rank as f64
-        }
-    };
-    loss.max(1.0)
 }

@@ -71,8 +71,8 @@ fn constant_arrivals_carry_the_fraction_over() {
 
 #[test]
 fn a_trace_is_replayed_until_the_rows_run_out() {
-    let arrivals = Arrivals::from_trace(vec![3, 0, 5, 4]);
-    assert_eq!((arrivals.rate, arrivals.ticks), (3.0, 4));
+    let arrivals = Arrivals::from_trace(&[3, 0, 5, 4, 7], 9);
+    assert_eq!((arrivals.rate, arrivals.ticks), (2.25, 4));
     assert_eq!(arrivals.arrived(9, &mut ChaCha8Rng::seed_from_u64(1)), [3, 3, 8, 9]);
 }
 

@@ -41,8 +41,8 @@ fn batched_measurements_equal_dense_ones() {
                     }
                     _ => (2.0 * loss).sqrt(),
                 };
-                assert!((measured.test_loss.unwrap() - loss).abs() < 1e-12);
-                assert!((measured.test_error.unwrap() - error).abs() < 1e-12);
+                assert!((measured.test.loss.unwrap() - loss).abs() < 1e-12);
+                assert!((measured.test.error.unwrap() - error).abs() < 1e-12);
             }
         }
     }
@@ -59,8 +59,8 @@ fn a_rating_of_an_unseen_user_or_item_is_predicted_by_the_mean() {
     let measured =
         Evaluator::new(factorization(1, 0.1), training, test).measure(models.view(), &[1, 2]);
     // First both are guessed as 1. Then user 1 is known and gets 2·2, and item 3 gets 2.5.
-    assert_eq!(measured[0].test_loss, Some((16.0 + 4.0) / 4.0));
-    assert_eq!(measured[1].test_loss, Some((1.0 + 0.25) / 4.0));
+    assert_eq!(measured[0].test.loss, Some((16.0 + 4.0) / 4.0));
+    assert_eq!(measured[1].test.loss, Some((1.0 + 0.25) / 4.0));
 }
 
 /// The algorithms are held to the dense gradients, and this holds those to the losses.
@@ -76,6 +76,32 @@ fn gradients_pass_a_finite_difference_test() {
             let nudged = Array2::from_shape_fn((2, w.len()), |(side, j)| w[j] + nudge(side, j));
             let risks = evaluator.measure(nudged.view(), &[10, 10]);
             assert!(((risks[0].risk - risks[1].risk) / 2e-5 - gradient[k]).abs() < 1e-7);
+        }
+    }
+}
+
+proptest::proptest! {
+    #![proptest_config(crate::setup::seeded(200))]
+
+    #[test]
+    fn the_auc_counts_ordered_pairs(
+        rows in proptest::collection::vec((proptest::bool::ANY, -20..20_i32, 1..4_i32), 2..90),
+        far in proptest::sample::select(vec![0.0, 1e3, 1e300]),
+    ) {
+        let class = |wanted| -> Vec<(f64, f64)> {
+            let rows = rows.iter().filter(|row| row.0 == wanted);
+            rows.map(|&(_, score, weight)| (if score == 19 { far } else { f64::from(score) }, f64::from(weight))).collect()
+        };
+        let (positives, negatives, mut ordered, mut all) = (class(true), class(false), 0.0, 0.0);
+        for (high, weight) in &positives {
+            for (low, other) in &negatives {
+                ordered += weight * other * if high == low { 0.5 } else { f64::from(high > low) };
+                all += weight * other;
+            }
+        }
+        match strsaga::model::auc(&positives, &negatives) {
+            Some(auc) => proptest::prop_assert!((auc - ordered / all).abs() < 1e-12),
+            None => proptest::prop_assert_eq!(all, 0.0),
         }
     }
 }

@@ -27,7 +27,7 @@ pub fn kind() -> Kind {
         .titled("Adaptive")
         .about("One pass that finds its own scale, prior strength and rate of forgetting.")
         .without_step_size()
-        .able_to(&[Ability::KeepWindow, Ability::Train])
+        .able_to(&[Ability::KeepWindow, Ability::Train, Ability::LearnOnce])
 }
 
 /// Visits each row once, in order, and keeps none. It ignores μ.

@@ -1,6 +1,6 @@
 //! The claims of docs/strsaga-plus.md, on public data.
 
-use strsaga::experiment;
+use strsaga::experiment::{self, results::Measure};
 
 /// The late suboptimality of STRSAGA, averaged SGD, STRSAGA+ and untuned STRSAGA+.
 fn late_suboptimalities(file: &str, l2: f64, ratio: u32) -> [f64; 4] {
@@ -22,7 +22,9 @@ fn late_suboptimalities(file: &str, l2: f64, ratio: u32) -> [f64; 4] {
         "#
     );
     let results = experiment::run(&config.parse().unwrap()).unwrap();
-    std::array::from_fn(|algorithm| results.score(algorithm).late_suboptimality.unwrap().median)
+    std::array::from_fn(|algorithm| {
+        results.score(algorithm).spread(Measure::LATE_SUBOPTIMALITY).unwrap().median
+    })
 }
 
 #[test]

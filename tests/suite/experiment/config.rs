@@ -2,12 +2,14 @@
 
 use std::path::Path;
 
+use ndarray::{Array1, Array2};
 use proptest::prelude::*;
-use strsaga::arrival::Process;
-use strsaga::data::{Description, Source, Task};
+use strsaga::Objective;
+use strsaga::data::{Dataset, Label, Preparation, Source};
 use strsaga::experiment::config::{Config, ConfigError, Document, json_schema};
-use strsaga::experiment::plan::{Objective, Plan};
+use strsaga::experiment::results::Setting;
 use strsaga::experiment::sweep::Sweep;
+use strsaga::experiment::{Job, JobError};
 
 use super::workspace::{Workspace, assert_says};
 
@@ -24,38 +26,59 @@ fn config(text: &str, sets: &[&str]) -> Result<Config, ConfigError> {
     document(text, sets)?.config()
 }
 
-fn plan(text: &str, sets: &[&str], rows: usize) -> Result<Plan, ConfigError> {
-    config(text, sets)?.plan(&Description { rows, ..Description::default() })
+fn setting_on(config: &Config, rows: usize) -> Result<Setting, JobError> {
+    let (x, y) = (Array2::ones((rows, 1)), Array1::from_shape_fn(rows, |row| (row % 2) as f64));
+    let positive = Some(vec![Label::Number(0.0)]);
+    let preparation =
+        Preparation { intercept: true, positive, ..Preparation::new(Objective::Logistic) };
+    Ok(Job::new(config, &Dataset::from_dense(x.view(), y.view(), None, &preparation)?)?.setting())
+}
+
+fn setting(text: &str, sets: &[&str], rows: usize) -> Result<Setting, JobError> {
+    setting_on(&config(text, sets)?, rows)
 }
 
 #[test]
 fn defaults() {
-    let plan = plan(DATA, &[], 32_561).unwrap();
-    let problem = &plan.problem;
-    assert_eq!((problem.seed, plan.repeats, plan.budget), (0, 5, 293));
-    assert_eq!((problem.training_rows, problem.l2, problem.tolerance), (29_305, 1e-4, 1e-10));
-    assert_eq!(problem.arrivals.process, Process::Skewed { skew: 8.0 });
-    assert_eq!((problem.arrivals.rate, problem.arrivals.ticks), (293.05, 100));
-    let entrants =
-        plan.entrants.iter().map(|entrant| (entrant.label.as_str(), entrant.tuned[0].name()));
-    assert!(entrants.eq(["strsaga", "dynasaga", "sgd", "ssvrg"].map(|kind| (kind, "step_size"))));
+    let it = setting(DATA, &[], 32_561).unwrap();
+    assert_eq!((it.repeats, it.budget, it.training_rows, it.l2), (5, 293, 29_305, 1e-4));
+    assert_eq!((&*it.arrivals, it.rate, it.ticks), ("skewed arrivals (M = 8λ)", 293.05, 100));
+    let keys = config(DATA, &[]).unwrap().resolved();
+    assert_eq!((&keys["seed"], &keys["optimum"]["tolerance"]), (&0.into(), &1e-10.into()));
+    let steps = keys["algorithms"]
+        .as_table()
+        .unwrap()
+        .iter()
+        .map(|(label, it)| (&**label, it["step_size"].as_str()));
+    assert!(steps.eq(crate::setup::PAPER.map(|kind| (kind, Some("auto")))));
+}
+
+#[test]
+fn a_given_step_size_leaves_the_other_settings_untuned_unless_they_ask() {
+    let sets = ["algorithms.ssvrg={step_size=0.1, batch_growth='auto'}"];
+    let keys = &config(DATA, &sets).unwrap().resolved()["algorithms"]["ssvrg"];
+    assert_eq!((&keys["first_batch"], &keys["batch_growth"]), (&100.into(), &"auto".into()));
 }
 
 #[test]
 fn factorization_has_its_own_defaults() {
-    let sets = ["model.loss=factorization"];
-    let problem = plan(DATA, &sets, 1000).unwrap().problem;
-    assert_eq!(problem.objective, Objective::Factorization { rank: 10 });
-    assert_eq!((problem.l2, problem.tolerance), (0.1, 1e-4));
-    let request = config(DATA, &sets).unwrap().request().clone();
-    assert_eq!((request.task, request.intercept), (Task::Ratings, false));
+    let config = config(DATA, &["model.loss=factorization"]).unwrap();
+    let keys = config.resolved();
+    assert_eq!(
+        [&keys["model"]["rank"], &keys["model"]["l2"], &keys["optimum"]["tolerance"]],
+        [&10.into(), &0.1.into(), &1e-4.into()]
+    );
+    assert_eq!(
+        (config.request().objective, config.request().intercept),
+        (Objective::Factorization, false)
+    );
 }
 
 #[test]
 fn the_test_count_is_rounded_down() {
     for (share, rows, training) in [(0.29, 100, 71), (0.1, 19, 18), (0.999, 1, 1), (0.0, 50, 50)] {
         let sets = [&format!("data.test_fraction={share}"), "budget.rho=1"];
-        assert_eq!(plan(DATA, &sets, rows).unwrap().problem.training_rows, training);
+        assert_eq!(setting(DATA, &sets, rows).unwrap().training_rows, training);
     }
 }
 
@@ -191,8 +214,7 @@ fn files_may_come_from_any_editor() {
         let text = "\u{feff}data.path = 'x'\r\n[arrivals]\r\nkind = 'trace'\r\npath = 'counts'";
         workspace.write("job.toml", text);
         workspace.write("counts", trace);
-        let data = Description { rows: 100, ..Description::default() };
-        Ok(Config::read(&workspace.path("job.toml"))?.plan(&data)?.problem.arrivals.process)
+        Ok(Config::read(&workspace.path("job.toml"))?.resolved()["arrivals"]["counts"].clone())
     };
     let utf16: Vec<u8> = "\u{feff}3\r\n0\r\n12".encode_utf16().flat_map(u16::to_le_bytes).collect();
     for trace in

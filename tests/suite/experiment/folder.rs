@@ -126,3 +126,44 @@ fn an_edited_trace_is_another_experiment() {
     let first_count = |dir| Results::load(&workspace.path(dir)).unwrap().curves()[0].arrived;
     assert_eq!((first_count("out/earlier-1"), first_count("out")), (10, 30));
 }
+
+#[cfg(unix)]
+#[test]
+fn links_are_followed_and_what_is_in_the_way_is_found_before_the_work() {
+    let workspace = Workspace::new("");
+    workspace.expect(0, "run job.toml --out out --no-plots");
+    std::fs::rename(workspace.path("out/curves.csv"), workspace.path("kept.csv")).unwrap();
+    std::os::unix::fs::symlink("../kept.csv", workspace.path("out/curves.csv")).unwrap();
+    workspace.write("kept.csv", "stale");
+    workspace.expect(0, "run job.toml --out out --no-plots");
+    assert!(
+        workspace.path("out/curves.csv").is_symlink()
+            && workspace.read("kept.csv").starts_with("repeat,")
+    );
+
+    let endless = "run job.toml --set budget.rho=1e12";
+    workspace.write("data/curves.csv", rows(1));
+    assert_says(
+        &workspace.expect(3, &format!("{endless} --out data --set data.path=data/curves.csv")).err,
+        &["curves.csv", "input"],
+    );
+    assert!(
+        std::process::Command::new("mkfifo")
+            .arg(workspace.path("out/report.html"))
+            .status()
+            .unwrap()
+            .success()
+    );
+    assert_says(&workspace.expect(3, &format!("{endless} --out out")).err, &["report.html"]);
+}
+
+#[test]
+fn figures_outlive_a_rerun_that_cannot_draw() {
+    let workspace = Workspace::new("");
+    workspace.expect(0, "run job.toml --out out");
+    let (before, results) =
+        (workspace.files("out"), Results::load(&workspace.path("out")).unwrap());
+    let saved =
+        results.save(&workspace.path("out"), Some(&|_, _| Err("the disk is full".into()))).unwrap();
+    assert!(saved.undrawn.is_some() && workspace.files("out") == before);
+}

@@ -1,7 +1,9 @@
 //! Configs, results folders, `strsaga run` and `strsaga sweep`.
 
+mod checks;
 mod config;
 mod folder;
+mod paired;
 mod paper;
 mod run;
 mod slurm;

@@ -3,7 +3,9 @@
 use std::fs;
 use std::path::Path;
 
-use strsaga::experiment::{paper, results, sweep};
+use strsaga::experiment::results::{Measure, Results};
+use strsaga::experiment::store::Stored;
+use strsaga::experiment::{paper, sweep};
 
 use super::workspace::{Printed, Workspace, assert_says, printed, rows};
 
@@ -37,17 +39,25 @@ fn missing_data_sets_are_reported_and_the_rest_run() {
 
     // One claim, recomputed from its cell: Poisson arrivals, ρ/λ = 5, the shared step.
     let folder = workspace.path("out/runs/reuters21578/time");
-    let cell = results::load(&folder.join(&sweep::load(&folder).unwrap().cells[7].folder)).unwrap();
-    let late = |repeat, label: &str| {
-        let index = cell.record.algorithms.iter().position(|it| it.label == label).unwrap();
-        cell.late_suboptimality(repeat, index).unwrap()
+    let cell = Results::load(&folder.join(&sweep::load(&folder).unwrap().cells[7].folder)).unwrap();
+    let board = cell.scoreboard();
+    let logs = |label| {
+        board
+            .card(label)
+            .unwrap()
+            .scores(Measure::LATE_SUBOPTIMALITY)
+            .map(|it| it.unwrap().value.ln())
     };
-    let mut quotients =
-        [0, 1, 2].map(|it| late(it, "strsaga-alternating") / late(it, "dynasaga-alternating"));
-    quotients.sort_by(f64::total_cmp);
-    let line = format!("Reuters-21578,poisson,5,false,alternating,dynasaga,{:?},", quotients[1]);
-    assert_says(&workspace.read("out/claims.csv"), &[&line]);
-    assert_eq!(paper::load(&workspace.path("out")).unwrap().claims().len(), 48);
+    let ratio = ((logs("strsaga").sum::<f64>() - logs("dynasaga").sum::<f64>()) / 3.0).exp();
+    let claims = workspace.read("out/claims.csv");
+    let claim = claims
+        .lines()
+        .find_map(|it| it.strip_prefix("Reuters-21578,poisson,5,false,alternating,dynasaga,"));
+    assert!(
+        (claim.unwrap().split(',').next().unwrap().parse::<f64>().unwrap() / ratio - 1.0).abs()
+            < 1e-12
+    );
+    assert_eq!(paper::Paper::load(&workspace.path("out")).unwrap().claims().len(), 48);
 
     let figure = workspace.path("out/paper-sensitivity-skew.png");
     let drawn = fs::read(&figure).unwrap();

@@ -3,6 +3,9 @@
 use std::fs::File;
 use std::process::Command;
 
+use strsaga::experiment::results::Results;
+use strsaga::experiment::store::Stored;
+
 use super::workspace::{Workspace, assert_says, printed};
 
 #[test]
@@ -36,7 +39,7 @@ fn results_do_not_depend_on_threads_or_on_other_algorithms() {
     assert!(more.lines().filter(|line| !line.contains("ssvrg")).eq(one.lines()));
     assert!(one.starts_with(
         "repeat,time,algorithm,arrived,sample_size,gradients,risk,optimum,optimum_gap,\
-         suboptimality,test_loss,test_error,status\n0,1,strsaga,"
+         suboptimality,test_loss,test_error,status,test_auc,next_loss,next_error,next_weight\n0,1,strsaga,"
     ));
 }
 
@@ -76,32 +79,6 @@ fn a_reference_without_a_certificate_gets_one_warning() {
     let sets = "--set data.path=ratings.csv --set model.loss=factorization";
     let printed = workspace.expect(0, &format!("run job.toml --no-plots {sets}"));
     assert_eq!(printed.err.matches("warning: the optimum is not certified").count(), 1);
-}
-
-#[test]
-fn checks_decide_the_exit_status() {
-    let workspace = Workspace::new("");
-    let run = |check: &str| format!("run job.toml --no-plots --set 'check=[{{ {check} }}]'");
-    let cards = &workspace.json(0, "run job.toml --no-plots")["algorithms"];
-    let [ours, rival] =
-        [0, 1].map(|at| cards[at]["late_suboptimality"]["median"].as_f64().unwrap());
-    for (status, margin) in [(0, 1.001), (1, 0.999)] {
-        let absolute = format!(r#"algorithm = "strsaga", at_most = {}"#, ours * margin);
-        let verdict = &workspace.json(status, &run(&absolute))["checks"][0];
-        assert_eq!(verdict["passed"], status == 0);
-        let ratio = ours / rival * margin;
-        let relative = format!(r#"algorithm = "strsaga", versus = "sgd", at_most = {ratio}"#);
-        let complaint = workspace.expect(status, &run(&relative)).err;
-        assert_eq!(
-            [ours, rival].map(|it| complaint.contains(&format!("{it:.3e}"))),
-            [status == 1; 2]
-        );
-    }
-    for label in ["strsaga", "sgd"] {
-        let lax = run(r#"algorithm = "strsaga", versus = "sgd", at_most = 1e30"#);
-        let printed = workspace.expect(1, &format!("{lax} --set algorithms.{label}.step_size=1e9"));
-        assert_says(&printed.err, &[&format!("{label} (diverged)")]);
-    }
 }
 
 #[test]
@@ -187,8 +164,98 @@ fn the_table_counts_only_the_repeats_in_which_something_arrived() {
     let workspace = Workspace::new("");
     let sets = "--set arrivals.kind=skewed --set arrivals.ticks=4 --set repeats=40 --no-plots";
     let table = workspace.expect(0, &format!("run job.toml --out out {sets}")).out;
-    let curves = strsaga::experiment::results::load(&workspace.path("out")).unwrap().curves;
+    let curves = Results::load(&workspace.path("out")).unwrap().curves().to_vec();
     let last = curves.iter().filter(|row| row.time == 4 && row.algorithm == curves[0].algorithm);
     let measured = last.filter(|row| row.arrived > 0).count();
     assert_says(&table, &[&format!("Medians of the {measured} of 40 repeats")]);
+}
+
+#[test]
+fn a_long_run_says_how_long_and_a_high_rank_counts() {
+    let workspace = Workspace::new("");
+    let seconds = |sets: &str| {
+        workspace.json(0, &format!("run job.toml --dry-run {sets}"))["core_seconds"]
+            .as_f64()
+            .unwrap()
+    };
+    assert!(seconds("") < 1.0 && seconds("--set arrivals.rate=1e10") > 3600.0);
+    let rating = |index: usize| format!("{},{},{}\n", index % 17, index % 23, index % 5 + 1);
+    workspace.write("ratings.csv", (0..300).map(rating).collect::<String>());
+    let rank = |rank| {
+        seconds(&format!(
+            "--set data.path=ratings.csv --set model.loss=factorization --set model.rank={rank}"
+        ))
+    };
+    assert!(rank(400) > 200.0 * rank(40));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn what_does_not_fit_under_a_memory_limit_is_refused() {
+    let workspace = Workspace::new("");
+    workspace.write(
+        "long.toml",
+        format!(
+            "data.path = 'rows.svm'\narrivals = {{ kind = 'trace', counts = [{}] }}",
+            "1,".repeat(3_000_000)
+        ),
+    );
+    for (arguments, cause) in [
+        ("run job.toml -j64", "use --jobs"),
+        ("theory job.toml -j1 --sequences 100000 --horizon 500", "memory"),
+        ("run long.toml -j1", "limit"),
+    ] {
+        let mut command = Command::new("sh");
+        command.args([
+            "-c",
+            &format!("ulimit -v 400000; exec \"$0\" {arguments}"),
+            env!("CARGO_BIN_EXE_strsaga"),
+        ]);
+        assert_says(
+            &printed(2, command.current_dir(workspace.path("")).output().unwrap()).err,
+            &[cause],
+        );
+    }
+}
+
+#[test]
+fn a_table_runs_in_its_own_time_order() {
+    let workspace = Workspace::new("");
+    let row = |index: usize| {
+        let (day, size) = (28 - index / 10, index * 37 % 101);
+        format!(
+            "r{index},2024-02-{day:02},{},{size},{}\n",
+            ["yes", "no"][usize::from(size < 50)],
+            ["a", "b", "c"][index % 3]
+        )
+    };
+    workspace.write(
+        "log.csv",
+        format!("id,created,clicked,size,zone\n{}", (0..200).map(row).collect::<String>()),
+    );
+    let data = "path = 'log.csv', label = 'clicked', positive = ['yes'], ignore = ['id'], time = 'created'";
+    workspace.write("log.toml", format!("data = {{ {data} }}\narrivals = {{ kind = 'timestamps', tick = '2d' }}\nbudget.ratio = 20"));
+    let printed = workspace.expect(0, "run log.toml");
+    assert_says(&printed.err, &["zone (3)", "created"]);
+    assert_says(&printed.out, &["next", "in time order", "(constant)"]);
+    assert_says(&workspace.read("results/log/next-loss.svg"), &["in time order"]);
+    let results = Results::load(&workspace.path("results/log")).unwrap();
+    assert_eq!((results.record().setting.ticks, results.row(0, 1, 0).arrived), (9, 20));
+    assert_eq!(results.record().config["data"]["scale"], "standard");
+    assert!(results.row(0, 9, 0).next.error.unwrap() < 0.2);
+    assert_says(
+        &workspace.expect(2, "run log.toml --set arrivals.tick=soon").err,
+        &["arrivals.tick", "\"1d\""],
+    );
+    assert_says(
+        &workspace.expect(2, "run job.toml --set arrivals.kind=timestamps").err,
+        &["data.time is missing"],
+    );
+}
+
+#[test]
+fn the_drifting_config_shows_what_a_window_is_for() {
+    let config = include_str!("../../../configs/drift.toml").replace("repeats = 5", "repeats = 2");
+    let board = strsaga::experiment::run(&config.parse().unwrap()).unwrap().scoreboard();
+    assert!(board.ratio(board.card("recent").unwrap()).unwrap().interval[1] < 0.9);
 }

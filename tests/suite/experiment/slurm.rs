@@ -78,3 +78,51 @@ fn a_refusal_is_passed_on() {
     let (workspace, _) = workspace("partition = 'nowhere'");
     assert_says(&workspace.expect(3, "sweep job.toml --slurm").err, &["sbatch said", "partition"]);
 }
+
+#[test]
+#[ignore = "needs Slurm"]
+fn jobs_find_the_data_without_an_environment_and_their_errors_are_shown() {
+    let (workspace, _) = workspace("args = ['--export=NONE', '--quiet']");
+    let sweep = |data: &str, status| {
+        let mut command = workspace.command(&format!(
+            "sweep job.toml --no-plots --out {data}-out --set data.name=a9a --slurm --wait"
+        ));
+        printed(
+            status,
+            command.env("STRSAGA_DATA", data).env("STRSAGA_OFFLINE", "1").output().unwrap(),
+        )
+    };
+    std::os::unix::fs::symlink(crate::setup::real_data_folder(), workspace.path("own")).unwrap();
+    assert_says(&sweep("own", 0).out, &["6 run now"]);
+
+    workspace.write("blocked-out/cells", "a file is in the way");
+    std::os::unix::fs::symlink("own", workspace.path("blocked")).unwrap();
+    assert_says(&sweep("blocked", 3).err, &["a task's log says", "cannot write"]);
+}
+
+/// Stand-ins for Slurm's programs, which need no cluster.
+#[cfg(target_os = "linux")]
+#[test]
+fn the_clusters_limits_count_and_not_the_login_nodes() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let workspace = Workspace::new(&format!("{GRID}[slurm]\ncells_per_task = 1"));
+    for (name, script) in [
+        ("scontrol", "echo 'SchedulerParameters = bf_continue,max_array_tasks=2'"),
+        ("sbatch", "echo 7"),
+    ] {
+        workspace.write(&format!("bin/{name}"), format!("#!/bin/sh\n{script}\n"));
+        std::fs::set_permissions(
+            workspace.path("bin").join(name),
+            PermissionsExt::from_mode(0o755),
+        )
+        .unwrap();
+    }
+    let submit = |status, sets: &str| {
+        let mut command = workspace.command(&format!("sweep job.toml --slurm {sets}"));
+        printed(status, command.env("PATH", workspace.path("bin")).output().unwrap()).err
+    };
+    let terabytes = "--set arrivals.ticks=1e6 --set repeats=1e4 --set arrivals.rate=1";
+    assert_says(&submit(0, terabytes), &["Missing cells: 6; tasks: 2"]);
+    assert_says(&submit(3, "--set slurm.args=--test-only"), &["cannot have --test-only"]);
+}

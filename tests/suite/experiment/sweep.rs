@@ -4,7 +4,9 @@ use std::fs;
 use std::process::Stdio;
 
 use strsaga::experiment::config::Document;
-use strsaga::experiment::{results, sweep};
+use strsaga::experiment::results::{Measure, Program, Results};
+use strsaga::experiment::store::Stored;
+use strsaga::experiment::sweep;
 
 use super::workspace::{Workspace, assert_says, rows};
 
@@ -22,13 +24,17 @@ fn each_cell_equals_a_separate_run() {
         let sets: String =
             table.values(cell).map(|(key, it)| format!(" --set {key}={it}")).collect();
         workspace.expect(0, &format!("run job.toml --no-plots --out alone{sets}"));
-        let alone = results::load(&workspace.path("alone")).unwrap();
-        let swept = results::load(&workspace.path("out").join(&cell.folder)).unwrap();
-        assert_eq!((&alone.curves, &alone.scorecards()), (&swept.curves, &cell.scorecards));
+        let alone = Results::load(&workspace.path("alone")).unwrap();
+        let swept = Results::load(&workspace.path("out").join(&cell.folder)).unwrap();
+        assert_eq!(alone.curves(), swept.curves());
+        assert_eq!(
+            alone.scoreboard().ratio(&alone.score(0)),
+            cell.board.ratio(&cell.board.cards[0])
+        );
     }
     let csv = workspace.read("out/sweep.csv");
     assert!(csv.starts_with("budget.ratio,model.l2,algorithm,late_suboptimality,"));
-    let late = table.cells[3].scorecards[1].late_suboptimality.unwrap().median;
+    let late = table.cells[3].board.cards[1].spread(Measure::LATE_SUBOPTIMALITY).unwrap().median;
     assert_says(&csv, &[&format!("\n2,0.001,sgd,{late},")]);
     assert_says(&workspace.expect(0, "run job.toml --dry-run").err, &["base case only"]);
 }
@@ -64,7 +70,7 @@ fn a_killed_sweep_resumes_to_the_same_bytes() {
         child.kill().unwrap();
         child.wait().unwrap();
 
-        let runs = results::find_runs(&workspace.path(&out)).unwrap();
+        let runs = Results::LAYOUT.find(&workspace.path(&out)).unwrap();
         let finished = runs.iter().filter(|run| run.join("curves.csv").exists()).count();
         assert_eq!(workspace.json(0, &format!("{SWEEP} --out {out}"))["computed"], 48 - finished);
         assert_eq!(workspace.files(&out), workspace.files("whole"));
@@ -155,7 +161,10 @@ fn checks_apply_to_every_cell_without_running_it_again() {
         [true, false]
     );
     let table = sweep::load(&workspace.path("results/job")).unwrap();
-    assert_eq!(table.cells[1].scorecards[0].late_suboptimality.unwrap().median, f64::INFINITY);
+    assert_eq!(
+        table.cells[1].board.cards[0].spread(Measure::LATE_SUBOPTIMALITY).unwrap().median,
+        f64::INFINITY
+    );
 }
 
 #[test]
@@ -175,4 +184,76 @@ fn figures_can_be_added_later() {
     workspace.expect(0, "plot results/job");
     assert_eq!(workspace.read(figure), drawn);
     assert_says(&workspace.read("results/job/report.html"), &["Sweep of budget.ratio"]);
+}
+
+#[test]
+fn a_cell_of_other_source_is_run_again() {
+    let workspace = Workspace::new(GRID);
+    let folder = workspace.json(0, SWEEP)["cells"][2]["folder"].clone();
+    let (record, source) =
+        (format!("{}/run.json", folder.as_str().unwrap()), Program::current().source);
+    assert_says(&workspace.read(&record), &[&source]);
+    workspace.write(&record, workspace.read(&record).replace(&source, "0123"));
+    assert_eq!(workspace.json(0, SWEEP)["computed"], 1);
+}
+
+#[test]
+fn a_sweep_runs_inside_a_pool_of_one_thread() {
+    let workspace = Workspace::new(GRID);
+    let document = Document::read(&workspace.path("job.toml")).unwrap();
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    assert_eq!(pool.install(|| sweep::run(document, &workspace.path("out"))).unwrap().computed, 6);
+}
+
+#[test]
+fn each_case_has_its_own_data_loss_and_penalty() {
+    let cases = "[sweep]\nbudget.ratio = [1, 2]
+        [[sweep.case]]\ndata.path = 'other.svm'
+        [[sweep.case]]\nname = 'values'\nmodel = { loss = 'squared', l2 = 0.5 }";
+    let workspace = Workspace::new(cases);
+    workspace.write("other.svm", rows(2));
+    let cells = &workspace.json(0, SWEEP)["cells"];
+    let facts = |cell: &serde_json::Value| {
+        serde_json::json!([
+            cell["values"]["case"],
+            cell["data"]["name"],
+            cell["setting"]["loss"],
+            cell["setting"]["l2"]
+        ])
+    };
+    assert_eq!(facts(&cells[2]), serde_json::json!(["other.svm", "other.svm", "logistic", 0.01]));
+    assert_eq!(facts(&cells[3]), serde_json::json!(["values", "rows.svm", "squared", 0.5]));
+    assert_eq!(
+        workspace.json(0, &format!("{SWEEP} --set model.l2=3"))["cells"][3]["setting"]["l2"],
+        3.0
+    );
+    for (from, to, complaint) in [
+        ("l2 = 0.5", "l3 = 0.5", "line 13: model.l3 is not a key"),
+        ("budget.ratio", "model.l2", "cannot be swept together with model.l2"),
+        ("'values'", "'other.svm'", "its own `name`"),
+    ] {
+        assert_says(&Workspace::new(&cases.replace(from, to)).expect(2, SWEEP).err, &[complaint]);
+    }
+}
+
+#[test]
+fn an_algorithm_of_ones_own_is_swept_tuned_and_drawn() {
+    use strsaga::algorithm::{Iterate, Kind, Order, Setup, Stepper};
+    use strsaga::report::Illustrated;
+
+    let start = |setup: Setup<strsaga::model::Linear>| {
+        let rule = Iterate::new(setup.model, setup.step_size)
+            .stepping(|iterate, visit, slope| iterate.step(visit.row, slope, visit.emphasis));
+        Stepper::new(rule, Order::shuffled(setup.draws))
+    };
+    let workspace = Workspace::new("[sweep]\nbudget.ratio = [1, 2]");
+    let document = Document::read_with(
+        &workspace.path("job.toml"),
+        &[Kind::new("mine", start).titled("My <own>")],
+    );
+    let table = sweep::run(document.unwrap(), &workspace.path("out")).unwrap().table;
+    let cell = Results::load(&workspace.path("out").join(&table.cells[0].folder)).unwrap();
+    assert!(cell.record().algorithms[2].tuned && cell.record().program != Program::current());
+    table.draw(&workspace.path("out")).unwrap();
+    assert_says(&workspace.read("out/sweep-by-budget-ratio-test-loss.svg"), &["My &lt;own&gt;"]);
 }

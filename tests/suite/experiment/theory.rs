@@ -8,6 +8,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rand_distr::StandardNormal;
 use strsaga::data::{Rows, RowsView};
+use strsaga::experiment::store::Stored;
 use strsaga::experiment::theory::{self, Theory, sample_sizes};
 use strsaga::model::{Linear, Loss};
 use strsaga::random::Seed;
@@ -174,8 +175,10 @@ fn format_1_opens_whole_and_a_newer_or_cut_one_is_refused() {
     let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/theory-format-1");
     let stored = theory::load(&fixture).unwrap();
     let workspace = Workspace::new("");
-    theory::stage(&stored, &workspace.path("copy")).unwrap().commit().unwrap();
-    for file in fs::read_dir(&fixture).unwrap().map(Result::unwrap) {
+    stored.save(&workspace.path("copy"), None).unwrap();
+    assert_eq!(theory::load(&workspace.path("copy")).unwrap(), stored);
+    let files = fs::read_dir(&fixture).unwrap().map(Result::unwrap);
+    for file in files.filter(|file| file.file_name() != "theory.json") {
         let copy = workspace.path("copy").join(file.file_name());
         assert_eq!(fs::read_to_string(copy).unwrap(), fs::read_to_string(file.path()).unwrap());
     }
@@ -184,6 +187,6 @@ fn format_1_opens_whole_and_a_newer_or_cut_one_is_refused() {
     let table = workspace.read("copy/sample-ratio.csv");
     workspace.write("copy/sample-ratio.csv", table.trim_end().rsplit_once('\n').unwrap().0);
     assert_says(&workspace.expect(2, "plot copy").err, &["sample-ratio.csv is damaged"]);
-    workspace.write("copy/theory.json", r#"{"format_version": 2}"#);
-    assert_says(&workspace.expect(2, "plot copy").err, &["format version 2", "upgrade"]);
+    workspace.write("copy/theory.json", r#"{"format_version": 3}"#);
+    assert_says(&workspace.expect(2, "plot copy").err, &["format version 3", "upgrade"]);
 }
