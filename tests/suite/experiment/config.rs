@@ -28,9 +28,8 @@ fn config(text: &str, sets: &[&str]) -> Result<Config, ConfigError> {
 
 fn setting_on(config: &Config, rows: usize) -> Result<Setting, JobError> {
     let (x, y) = (Array2::ones((rows, 1)), Array1::from_shape_fn(rows, |row| (row % 2) as f64));
-    let positive = Some(vec![Label::Number(0.0)]);
-    let preparation =
-        Preparation { intercept: true, positive, ..Preparation::new(Objective::Logistic) };
+    let mut preparation = Preparation::new(Objective::Logistic);
+    (preparation.intercept, preparation.positive) = (true, Some(vec![Label::Number(0.0)]));
     Ok(Job::new(config, &Dataset::from_dense(x.view(), y.view(), None, &preparation)?)?.setting())
 }
 
@@ -125,7 +124,7 @@ fn mistakes_name_their_line_and_remedy() {
         ("sweep.'budget.ratio' = [1, 1.0]", "twice"),
         ("sweep = { 'budget.ratio' = [1], 'budget.rho' = [1] }", "together with budget.ratio"),
     ] {
-        let error = plan(&format!("{DATA}{line}\n"), &[], 1000).unwrap_err().to_string();
+        let error = setting(&format!("{DATA}{line}\n"), &[], 1000).unwrap_err().to_string();
         assert_says(&error, &["dir/job.toml, line 2: ", remedy]);
     }
 }
@@ -155,9 +154,8 @@ fn an_override_replaces_what_it_contradicts() {
     let sets = ["data.path=2024", "data.test_path=-", "budget.rho=1e3", "arrivals.kind=poisson"];
     let request = config(SKEWED, &sets).unwrap().request().clone();
     assert_eq!((request.source, request.test), (Source::File("2024".into()), Some(Source::Stdin)));
-    let Plan { budget, problem, .. } = plan(SKEWED, &sets, 500).unwrap();
-    assert_eq!((budget, problem.training_rows), (1000, 500));
-    assert_eq!(problem.arrivals.process, Process::Poisson);
+    let it = setting(SKEWED, &sets, 500).unwrap();
+    assert_eq!((it.budget, it.training_rows, &*it.arrivals), (1000, 500, "Poisson arrivals"));
 }
 
 #[test]
@@ -170,11 +168,9 @@ fn values_need_no_quotes_or_brackets() {
 #[test]
 fn overriding_one_default_algorithm_keeps_the_others() {
     let sets = ["algorithms.*.step_size=0.1", "algorithms.sgd.step_size=0.5", "algorithms.asgd={}"];
-    let steps = plan(DATA, &sets, 1000)
-        .unwrap()
-        .entrants
-        .into_iter()
-        .map(|it| it.method.settings().get("step_size")?.number());
+    let keys = config(DATA, &sets).unwrap().resolved();
+    let steps =
+        keys["algorithms"].as_table().unwrap().values().map(|it| it["step_size"].as_float());
     assert!(steps.eq([Some(0.1), Some(0.1), Some(0.5), Some(0.1), None]));
 }
 
@@ -221,7 +217,7 @@ fn files_may_come_from_any_editor() {
         [&b"3\n0\n12\n"[..], b"count\r3.0\r\"0\"\r1.2e+01", b"# caf\xe9\n3\n\n0\n12", &utf16]
     {
         let process: Result<_, ConfigError> = process(trace);
-        assert_eq!(process.unwrap(), Process::Trace(vec![3, 0, 12]));
+        assert_eq!(process.unwrap(), vec![3, 0, 12].into());
     }
     for (trace, line) in [("3\n-1", 2), ("3\n2.5", 2), ("1,200", 1), ("NA\n1", 1), ("1\nx", 2)] {
         let error = process(trace.as_bytes()).unwrap_err().to_string();
@@ -263,8 +259,9 @@ proptest! {
         if let Ok(document) = document(&text, &sets) {
             let _ = Sweep::new(document);
         }
-        match plan(&text, &sets, 1000) {
-            Ok(plan) => prop_assert!(plan.budget >= 1 && !plan.entrants.is_empty()),
+        match setting(&text, &sets, 1000) {
+            Ok(setting) => prop_assert!(setting.budget >= 1),
+            Err(JobError::OtherData) => {}
             Err(error) => prop_assert!(["dir/job.toml", "--set"].iter().any(|place| error.to_string().starts_with(place))),
         }
     }
