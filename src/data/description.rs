@@ -66,7 +66,7 @@ pub struct ColumnSummary {
     pub categories: usize,
     /// The rows that lack its value, if it gives features.
     pub missing: usize,
-    /// Why it may not be meant as a feature, in words that follow its name.
+    /// A sentence on what looks like a mistake in it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub doubt: Option<String>,
 }
@@ -92,15 +92,11 @@ impl Description {
         facts
     }
 
-    /// A sentence for each column that may not be meant as a feature.
+    /// A sentence for each column that looks like a mistake, such as an id taken as a feature.
     pub fn doubts(&self) -> Vec<String> {
         let columns = self.table.iter().flat_map(|table| &table.columns);
-        columns.filter_map(|it| Some(doubt(&it.name, it.doubt.as_ref()?))).collect()
+        columns.filter_map(|it| it.doubt.clone()).collect()
     }
-}
-
-pub(super) fn doubt(name: &str, reason: &str) -> String {
-    format!("the column {name:?} {reason}. If it is no feature, ignore it or choose it as the time")
 }
 
 impl TableSummary {

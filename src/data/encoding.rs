@@ -1,6 +1,7 @@
 //! How a table's columns become features.
 
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
 
 /// How a column of a table is taken.
 // Model files store a role by its place in this list, so a new one goes last.
@@ -69,4 +70,24 @@ impl Encoding {
         let column = self.columns.get(usize::try_from(id).ok()?.checked_sub(1)?)?;
         (column.role == Role::Number).then_some(&column.name)
     }
+}
+
+/// The id of a column's category, or with no text, of its missing number.
+#[inline(always)]
+pub(super) fn mark_id(column: usize, text: &[u8]) -> u64 {
+    // The column must not be the hash's seed: short texts collide under neighbouring seeds.
+    (xxh3_64(text) ^ (column as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15)) | 1 << 63
+}
+
+/// A category's one spelling. pandas writes 12 as 12.0 once its column has a missing value.
+#[inline(always)]
+pub(super) fn category(text: &[u8]) -> &[u8] {
+    let is_whole = |digits: &&[u8]| !digits.is_empty() && digits.iter().all(u8::is_ascii_digit);
+    text.strip_suffix(b".0").filter(is_whole).or(boolean(text)).unwrap_or(text)
+}
+
+/// `true` or `false`, if the text is one of them in any case.
+#[inline(always)]
+pub(super) fn boolean(text: &[u8]) -> Option<&'static [u8]> {
+    [&b"true"[..], b"false"].into_iter().find(|word| word.eq_ignore_ascii_case(text))
 }

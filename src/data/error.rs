@@ -35,6 +35,8 @@ pub enum DataFault {
         "cannot tell which file in this archive is the data: it has {0}. Unpack it and name one"
     )]
     ZipMembers(String),
+    #[error("this is a spreadsheet's workbook. Save its sheet as CSV")]
+    Workbook,
     #[error("this zip archive has a password. Unpack it, and name the file inside")]
     ZipPassword,
     #[error(

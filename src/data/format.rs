@@ -64,10 +64,16 @@ fn of_sample(text: &[u8], wishes: Wishes, last: bool) -> Result<Option<Format>, 
         let has_fields = |(_, line): (u64, &[u8])| line.iter().any(|it| b",;|: \t".contains(it));
         lead > 0 || (lead == 0 && libsvm::resembles(line)) || !content.clone().any(has_fields)
     };
+    // Below a title, objects must not be taken for fields between commas.
+    let is_json = || {
+        let is_object = |(_, line): &(u64, &[u8])| line.starts_with(b"{\"") && line.ends_with(b"}");
+        let lines = content.clone().take(SAMPLE_LINES);
+        2 * lines.clone().filter(is_object).count() >= lines.count().max(1)
+    };
     let syntax = match line {
         _ if wishes.libsvm_only => None,
-        [b'{', ..] => Some(Syntax::Json),
         [b'['] | [b'[', b'{' | b' ', ..] => return Err(Located::at(number, TableFault::JsonArray)),
+        _ if line.starts_with(b"{") || is_json() => Some(Syntax::Json),
         _ if line.get(..9).is_some_and(|it| it.eq_ignore_ascii_case(b"@relation")) => {
             Some(Syntax::Arff)
         }

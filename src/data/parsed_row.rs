@@ -7,7 +7,7 @@ use super::Label;
 pub struct ParsedRow<'a> {
     /// The label, unmapped. Only an [`unlabelled`](super::RowReader::unlabelled) reader gives none.
     pub label: Option<Label<&'a str>>,
-    /// How many times the row counts. It is positive: a row of weight 0 is passed over.
+    /// How many times the row counts, which may be 0.
     pub weight: f64,
     /// A table's [`id`](super::Columns::id) field. For LIBSVM rows of an
     /// [`unlabelled`](super::RowReader::unlabelled) reader, the word in the label's place.

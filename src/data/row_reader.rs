@@ -131,7 +131,7 @@ impl RowReader {
     /// Whether every row that has arrived has been read, so that the next call may wait.
     pub fn is_drained(&self) -> bool {
         match &self.state {
-            State::Libsvm(start) => libsvm::has_no_rows(self.cursor.rest(), *start),
+            State::Libsvm(_) => libsvm::has_no_rows(self.cursor.rest()),
             State::Table(stream) => stream.is_drained(),
             State::Unopened | State::Failed => true,
         }

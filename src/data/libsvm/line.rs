@@ -99,24 +99,13 @@ fn checked_weight(weight: f64, token: &[u8]) -> Result<f64, DataFault> {
     valid.then_some(weight).ok_or_else(|| DataFault::Weight(Excerpt::of(token)))
 }
 
-/// Whether `text` is only blank lines, comments and rows of weight 0.
+/// Whether `text` is only blank lines and comments.
 #[inline(always)]
-pub fn has_no_rows(mut text: &[u8], start: Start) -> bool {
-    let is_weightless = |line: &[u8]| {
-        let weight = token(line).splitn(2, |&byte| byte == b':').nth(1);
-        weight.and_then(finite) == Some(0.0)
-    };
-    while !text.is_empty() {
-        let line = skip_indent(text);
-        text = match after_line_end(line) {
-            Some(next) => next,
-            None if start.weighted && !start.unlabelled && is_weightless(line) => {
-                &line[first_line(line).1..]
-            }
-            None => return false,
-        };
+pub fn has_no_rows(mut text: &[u8]) -> bool {
+    while let Some(next) = after_line_end(skip_indent(text)) {
+        text = next;
     }
-    true
+    text.is_empty()
 }
 
 /// The next line, if nothing but a comment is left of this one.

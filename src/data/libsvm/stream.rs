@@ -33,9 +33,7 @@ pub fn next_row(
             Err(fault) => (first_line(text).1, Err(fault)),
         };
         cursor.take(bytes, 1);
-        let Some(head) = head?.filter(|head| start.unlabelled || head.weight > 0.0) else {
-            continue;
-        };
+        let Some(head) = head? else { continue };
         row.set_label((!head.label.is_nan()).then_some(Label::Number(head.label)));
         row.weight = if start.unlabelled { 1.0 } else { head.weight };
         if start.unlabelled {

@@ -1,5 +1,6 @@
 //! What one cell holds.
 
+use crate::data::encoding::boolean;
 use crate::data::libsvm::{finite, leading_digits};
 
 /// The mark before a table's decimals. The other one may group thousands.
@@ -38,12 +39,6 @@ pub fn is_missing(cell: &[u8]) -> bool {
             | b"None"
             | b"\\N"
     )
-}
-
-/// `true` or `false`, if the cell is one of them in any case.
-#[inline(always)]
-pub fn boolean(cell: &[u8]) -> Option<&'static [u8]> {
-    [&b"true"[..], b"false"].into_iter().find(|word| word.eq_ignore_ascii_case(cell))
 }
 
 /// Whether the cell is a number in some spelling.
@@ -103,6 +98,11 @@ pub fn evident_decimal(cell: &[u8]) -> Option<Decimal> {
         [None, Some(_)] => Some(Decimal::Comma),
         _ => None,
     }
+}
+
+/// Whether the cell is one number with a decimal point, and another with a decimal comma.
+pub fn has_two_readings(cell: &[u8]) -> bool {
+    matches!(readings(cell), [Some(one), Some(other)] if one != other)
 }
 
 /// The number with a decimal point, and with a decimal comma.

@@ -6,10 +6,13 @@ use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 
 use super::TableFault;
-use super::encoder::{Encoder, Mark, mark_id};
+use super::doubt::Doubt;
+use super::encoder::{Encoder, Mark};
+use super::kinds::TELLING;
 use super::open::Outline;
 use super::timeline::Timeline;
 use crate::data::builder::{Batch, Builder};
+use crate::data::encoding::mark_id;
 use crate::data::error::Located;
 use crate::data::limits::{MAX_CLASSES, MAX_COLUMNS};
 use crate::data::scale::NumericFeature;
@@ -19,8 +22,6 @@ use crate::data::{ColumnSummary, DataFault, Encoding, IdMap, Label, Role, Rows, 
 const FIRST_MARK: u32 = MAX_COLUMNS as u32 + 2;
 /// A mark's share of its table while that doubles, and of the lists beside it.
 const BYTES_PER_MARK: usize = 96;
-/// Fewer rows than this may all differ by chance.
-const TELLING_ROWS: usize = 20;
 
 type Names = IndexSet<Box<[u8]>, RandomState>;
 
@@ -153,7 +154,7 @@ impl Collector {
         self.times.extend(self.timeline.resolve()?);
         for (column, (_, role)) in encoder.encoding.columns().enumerate() {
             let Tally { marked, marks, .. } = *self.tally(column);
-            let all_differ = marks == marked && marks >= TELLING_ROWS && 2 * marks > rows;
+            let all_differ = marks == marked && marks >= TELLING && 2 * marks > rows;
             if role == Role::Category && encoder.guessed[column] && all_differ {
                 return Err(TableFault::AllDifferent(encoder.name(column)).into());
             }
@@ -235,18 +236,18 @@ impl Collector {
     }
 
     fn summary(&self, encoding: &Encoding, outline: &Outline, rows: usize) -> TableSummary {
-        let doubts: HashMap<usize, &str> = outline.doubts.iter().copied().collect();
+        let doubts: HashMap<usize, Doubt> = outline.doubts.iter().cloned().collect();
         let column = |(place, (name, role)): (usize, (&str, Role))| {
             let Tally { marked, marks, .. } = self.tallies[place];
             let is_text = role.is_feature() && role != Role::Number;
             // The whole file knows better than its first rows whether a value comes again.
-            let stands = |doubt: &&&str| !is_text || marks == marked || doubt.contains("dates");
+            let stands = |doubt: &&Doubt| **doubt != Doubt::Id || !is_text || marks == marked;
             ColumnSummary {
                 name: name.into(),
                 role,
                 categories: if is_text { marks } else { 0 },
                 missing: if is_text { rows - marked } else { marked },
-                doubt: doubts.get(&place).filter(stands).map(|doubt| (*doubt).into()),
+                doubt: doubts.get(&place).filter(stands).map(|doubt| doubt.about(name)),
             }
         };
         TableSummary {

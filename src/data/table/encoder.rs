@@ -1,12 +1,10 @@
 //! Turns a row's cells into a label, a weight and entries.
 
-use xxhash_rust::xxh3::xxh3_64;
-
 use super::cell::{self, Decimal, Value};
 use super::record::Cells;
 use super::roles::Binding;
 use super::{Purpose, TableFault};
-use crate::data::encoding::Column;
+use crate::data::encoding::{Column, boolean, category, mark_id};
 use crate::data::{DataFault, Encoding, Excerpt, Label, MAX_MAGNITUDE, MAX_WEIGHT, Role};
 
 /// A column of guessed categories is settled by this many different words, and is given up after
@@ -59,13 +57,6 @@ pub struct Encoder {
     trials: Vec<Option<Trial>>,
     label: Option<Step>,
     weight: Option<usize>,
-}
-
-/// The id of a column's category, or with no text, of its missing number.
-#[inline(always)]
-pub fn mark_id(column: usize, text: &[u8]) -> u64 {
-    // The column must not be the hash's seed: short texts collide under neighbouring seeds.
-    (xxh3_64(text) ^ (column as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15)) | 1 << 63
 }
 
 impl Encoder {
@@ -146,7 +137,7 @@ impl Encoder {
                 text if self.is_missing(text) && text != b"None" => {
                     Err(self.missing_label(step, text))
                 }
-                text => Ok(Label::Text(cell::boolean(text).unwrap_or(text))),
+                text => Ok(Label::Text(boolean(text).unwrap_or(text))),
             },
             None => Err(TableFault::TooFewColumns.into()),
         };
@@ -308,13 +299,6 @@ impl Encoder {
     pub fn name(&self, column: usize) -> Excerpt {
         Excerpt::of(self.encoding.columns[column].name.as_bytes())
     }
-}
-
-/// A category's one spelling. pandas writes 12 as 12.0 once its column has a missing value.
-#[inline(always)]
-pub fn category(text: &[u8]) -> &[u8] {
-    let is_whole = |digits: &&[u8]| !digits.is_empty() && digits.iter().all(u8::is_ascii_digit);
-    text.strip_suffix(b".0").filter(is_whole).or(cell::boolean(text)).unwrap_or(text)
 }
 
 #[inline(always)]

@@ -73,6 +73,11 @@ pub enum TableFault {
     )]
     AmbiguousNumber { value: Excerpt, column: Excerpt },
     #[error(
+        "the point in {0} could mark decimals or, between semicolons, thousands. Write no \
+         thousands; or, if they are decimals, separate the fields by commas"
+    )]
+    AmbiguousPoint(Excerpt),
+    #[error(
         "the column {column} began with the word {word} and so was taken as categories, but it \
          holds numbers. Correct that word, or list the column as categorical"
     )]
@@ -113,6 +118,8 @@ pub enum TableFault {
          like 2024-01-31"
     )]
     AmbiguousDate(Excerpt),
+    #[error("{0} could have the day or the year first. Write dates like 2024-01-31")]
+    AmbiguousYear(Excerpt),
     #[error(
         "some dates have the day first and others the month, as {0} shows. Write them like \
          2024-01-31"

@@ -36,7 +36,7 @@ impl Json {
     pub fn split(&mut self, text: &[u8], record: &mut Record) -> Result<Split, TableFault> {
         record.begin(first_line(text).1);
         let line = lines(text).next().unwrap_or_default().trim_ascii();
-        if matches!(line, [] | [b'#', ..] | [b'`', b'`', b'`', ..]) {
+        if matches!(line, [] | [b'#', ..] | [b'/', b'/', ..] | [b'`', b'`', b'`', ..]) {
             return Ok(Split::Nothing);
         }
         // No cell starts at 0, so that an empty range there marks an absent key.

@@ -1,16 +1,15 @@
-//! Tells numbers from categories, and finds what looks like a mistake, from a column's first values.
+//! Tells numbers from categories, and how numbers are written, from a column's first values.
 
 use std::collections::HashSet;
 
 use foldhash::fast::RandomState;
 
 use super::cell::{self, Decimal};
-use super::date;
 use crate::data::Role;
 use crate::data::libsvm::finite;
 
 /// Fewer values than this may all differ, or rise, by chance.
-const TELLING: usize = 20;
+pub const TELLING: usize = 20;
 
 /// [`Role::Number`], [`Role::Category`] or [`Role::Empty`].
 ///
@@ -51,20 +50,10 @@ pub fn decimal<'a>(numbers: impl Iterator<Item = &'a [u8]>) -> Decimal {
     }
 }
 
-/// Why a column may not be meant as a feature.
-pub fn doubt(name: &str, role: Role, values: &[&[u8]]) -> Option<&'static str> {
-    const ID: &str = "is different in every row looked at, like an id or a time";
-    let all_differ = || distinct(values.iter().copied()).len() == values.len();
-    let is_whole = |value: &&[u8]| !value.is_empty() && value.iter().all(u8::is_ascii_digit);
-    let is_date = |value: &&[u8]| cell::is_missing(value) || date::read(value).is_some();
-    match role {
-        Role::Category if values.iter().all(is_date) => Some("holds dates, each now a category"),
-        Role::Category if values.len() >= TELLING / 4 && all_differ() => Some(ID),
-        Role::Number if values.len() >= TELLING && values.iter().all(is_whole) => {
-            let is_named_so = name.to_lowercase().ends_with("id");
-            let rises = values.is_sorted_by_key(|value| (value.len(), *value));
-            ((is_named_so || rises) && all_differ()).then_some(ID)
-        }
-        _ => None,
-    }
+/// A number like `12.345` in a column whose other numbers are whole and below a thousand, which
+/// is how whole numbers look where a point groups thousands.
+pub fn grouped_by_points<'a>(values: &[&'a [u8]]) -> Option<&'a [u8]> {
+    let is_small = |it: &&[u8]| it.len() <= 3 && finite(it).is_some_and(|it| it != 0.0);
+    let is_grouped = |it: &&[u8]| it.contains(&b'.') && cell::has_two_readings(it);
+    values.iter().copied().find(is_grouped).filter(|_| values.iter().any(is_small))
 }

@@ -6,7 +6,7 @@ use super::dialect::{self, SEPARATORS};
 use super::header::{self, Verdict};
 use super::json::Json;
 use super::splitter::{SampleRow, Splitter};
-use super::{Purpose, TableFault, Wishes, ratings};
+use super::{Purpose, TableFault, Wishes, kinds, ratings};
 use crate::data::error::Located;
 use crate::data::text::lines;
 use crate::data::{ColumnName, Excerpt};
@@ -139,6 +139,9 @@ fn delimited(text: &[u8], wishes: Wishes, last: bool) -> Result<Option<Layout>, 
         ratings::refuse_libsvm(first, text)?;
     }
 
+    if header == Some(0) && has_row_names(&rows, usual_width, text) {
+        rows[0].cells.insert(0, Vec::new());
+    }
     let top = &rows[header.unwrap_or(0)];
     let alike =
         || rows[header.unwrap_or(0)..].iter().filter(|row| row.cells.len() == top.cells.len());
@@ -176,6 +179,14 @@ fn delimited(text: &[u8], wishes: Wishes, last: bool) -> Result<Option<Layout>, 
         start: if header.is_some() { top.end } else { top.start },
         ..Layout::new(Splitter::Delimited(dialect), format, names, Vec::new())
     }))
+}
+
+/// R's `write.table` begins each row with its quoted name, and has no field for it in the header.
+fn has_row_names(rows: &[SampleRow], width: usize, text: &[u8]) -> bool {
+    rows[0].cells.len() + 1 == width
+        && rows.iter().all(|row| row.text(text).starts_with(b"\""))
+        && rows[1..].iter().all(|row| row.cells.len() == width)
+        && kinds::distinct(rows.iter().map(|row| row.get(0))).len() == rows.len()
 }
 
 /// The place of a header that no row of data comes before. Whatever does is a title.

@@ -1,6 +1,7 @@
 //! From a sample of its first lines to a table that can be read.
 
 use super::cell::{self, Decimal};
+use super::doubt::Doubt;
 use super::encoder::{Encoder, is_total};
 use super::layout::{Layout, Syntax};
 use super::record::{Record, Split};
@@ -32,8 +33,8 @@ pub struct Table {
 pub struct Outline {
     pub format: &'static str,
     pub title_lines: usize,
-    /// The columns that may not be meant as features, and why.
-    pub doubts: Vec<(usize, &'static str)>,
+    /// The columns that look like mistakes.
+    pub doubts: Vec<(usize, Doubt)>,
     /// Whether the times are dates, and not numbers.
     pub dated: bool,
 }
@@ -71,6 +72,7 @@ impl Table {
         let mut encoder = Encoder::new(binding, wishes.purpose);
         encoder.literal = syntax == Syntax::Arff;
         let outline = study(&layout, &mut encoder, syntax);
+        refuse_ambiguity(&layout, &encoder)?;
         // The sample has given JSON's splitter keys that a known encoding lacks.
         let keys = wishes.known.map_or(layout.names.len(), |known| known.columns().len());
         Ok(Some(Self {
@@ -92,15 +94,13 @@ fn study(layout: &Layout, encoder: &mut Encoder, syntax: Syntax) -> Outline {
         let Some(field) = encoder.field_of(column) else { continue };
         let (values, role) = (layout.values(field), encoder.encoding.columns[column].role);
         if encoder.guessed[column] {
-            let doubt = kinds::doubt(&encoder.encoding.columns[column].name, role, &values);
+            let doubt = Doubt::of(&encoder.encoding.columns[column].name, role, &values);
             outline.doubts.extend(doubt.map(|doubt| (column, doubt)));
         }
         match role {
             Role::Number | Role::Label | Role::Weight => numbers.extend(values),
             Role::Time => {
-                // Eight digits that spell a date are one: as seconds they would all be in 1970.
-                let is_date =
-                    |it: &[u8]| !cell::is_number(it) || (it.len() == 8 && date::read(it).is_some());
+                let is_date = |it: &[u8]| !cell::is_number(it) || date::read(it).is_some();
                 let dates = values.iter().filter(|value| is_date(value)).count();
                 let words = values.iter().filter(|value| !cell::is_number(value)).count();
                 outline.dated = dates == values.len() || 2 * words > values.len();
@@ -122,6 +122,26 @@ fn study(layout: &Layout, encoder: &mut Encoder, syntax: Syntax) -> Outline {
     encoder.refuses_totals =
         syntax == Syntax::Delimited && !is_ratings && !first_is_chosen && totals < 2;
     outline
+}
+
+/// Refuses a column whose values can be read, but probably not as they were meant.
+fn refuse_ambiguity(layout: &Layout, encoder: &Encoder) -> Result<(), Located> {
+    let may_group = encoder.decimal == Decimal::Unknown
+        && matches!(&layout.splitter, Splitter::Delimited(it) if it.separator == b';');
+    for (column, (_, role)) in encoder.encoding.columns().enumerate() {
+        let Some(field) = encoder.field_of(column) else { continue };
+        let (found, fault): (_, fn(Excerpt) -> TableFault) = match role {
+            Role::Number | Role::Label | Role::Weight if may_group => {
+                (kinds::grouped_by_points(&layout.values(field)), TableFault::AmbiguousPoint)
+            }
+            Role::Time => (date::with_year_first(&layout.values(field)), TableFault::AmbiguousYear),
+            _ => continue,
+        };
+        if let Some(row) = layout.rows.iter().find(|row| Some(row.get(field)) == found) {
+            return Err(Located::at(row.line, fault(Excerpt::of(row.get(field)))));
+        }
+    }
+    Ok(())
 }
 
 impl Parser {

@@ -6,7 +6,7 @@ use super::arff::Declared;
 use super::layout::Layout;
 use super::splitter::Splitter;
 use super::{Purpose, TableFault, Wishes, cell, kinds, ratings};
-use crate::data::encoding::Column;
+use crate::data::encoding::{Column, boolean};
 use crate::data::error::listed;
 use crate::data::{ColumnName, Encoding, Excerpt, Role};
 
@@ -171,7 +171,7 @@ fn chosen_roles(names: &Names, wishes: Wishes) -> Result<Vec<Option<Role>>, Tabl
 }
 
 fn label_role(layout: &Layout, field: usize, purpose: Purpose) -> Role {
-    let is_text = |value: &[u8]| !cell::is_number(value) || cell::boolean(value).is_some();
+    let is_text = |value: &[u8]| !cell::is_number(value) || boolean(value).is_some();
     let text = match layout.types.get(field) {
         _ if purpose == Purpose::Values => false,
         Some(Declared::Nominal(values)) => values.iter().any(|value| is_text(value)),

@@ -1,18 +1,19 @@
 //! Reads a table's rows one at a time, in memory that does not grow with them.
 
-use super::encoder::{Mark, category};
+use super::doubt::Doubt;
+use super::encoder::Mark;
 use super::open::{Parser, Table};
 use super::record::{Record, Split};
 use super::splitter::unclosed;
 use super::{Purpose, TableFault};
-use crate::data::description::doubt;
+use crate::data::encoding::category;
 use crate::data::parsed_row::RowBuffer;
 use crate::data::text::Cursor;
 use crate::data::{DataFault, Encoding, Role, tidy_up};
 
 pub struct Stream {
     parser: Parser,
-    doubts: Vec<(usize, &'static str)>,
+    doubts: Vec<(usize, Doubt)>,
     latest: Record,
     /// The latest row's marks, and their ids and columns.
     marks: Vec<Mark>,
@@ -64,12 +65,8 @@ impl Stream {
         while self.found.is_none() && !cursor.rest().is_empty() {
             let text = cursor.rest();
             match self.parser.split(text, &mut self.next) {
-                Ok(Split::Row)
-                    if !matches!(self.parser.encoder.weight(self.next.cells(text)), Ok(0.0)) =>
-                {
-                    self.found = Some(Ok(()));
-                }
-                Ok(Split::Row | Split::Nothing) => cursor.skip(self.next.bytes, self.next.lines),
+                Ok(Split::Row) => self.found = Some(Ok(())),
+                Ok(Split::Nothing) => cursor.skip(self.next.bytes, self.next.lines),
                 Ok(Split::Unfinished) if self.ended => self.found = Some(Err(unclosed(text))),
                 Ok(Split::Unfinished) => return,
                 Err(fault) => self.found = Some(Err(fault)),
@@ -89,8 +86,8 @@ impl Stream {
         encoder.entries(cells, &mut row.entries, &mut self.marks)?;
         self.marked.extend(self.marks.iter().map(|mark| (row.entries[mark.entry].0, mark.column)));
 
-        let (columns, learns) =
-            (&mut encoder.encoding.columns, encoder.purpose != Purpose::Predictions);
+        let learns = encoder.purpose != Purpose::Predictions && row.weight > 0.0;
+        let columns = &mut encoder.encoding.columns;
         if learns {
             for &(id, value) in row.entries.iter().filter(|(id, _)| id >> 63 == 0) {
                 columns[id as usize - 1].sum += value;
@@ -136,7 +133,7 @@ impl Stream {
 
     pub fn doubts(&self) -> Vec<String> {
         let columns = &self.encoding().columns;
-        self.doubts.iter().map(|&(column, reason)| doubt(&columns[column].name, reason)).collect()
+        self.doubts.iter().map(|(column, doubt)| doubt.about(&columns[*column].name)).collect()
     }
 
     pub fn name_of(&self, id: u64, cursor: &Cursor) -> Option<String> {

@@ -119,13 +119,15 @@ fn add_row(
     let encoder = &mut parser.encoder;
     let label = encoder.label(cells)?;
     let weight = encoder.weight(cells)?;
-    if weight == 0.0 {
-        piece.batch.end_weighted_row(0.0, weight);
-        return Ok(());
-    }
+    let marks = piece.marks.len();
     encoder.entries(cells, &mut piece.batch.entries, &mut piece.marks)?;
     while let Some(column) = encoder.newly_numeric.pop() {
         piece.newly_numeric.push((column, piece.batch.len()));
+    }
+    if weight == 0.0 {
+        piece.marks.truncate(marks);
+        piece.batch.end_weighted_row(0.0, weight);
+        return Ok(());
     }
     if let Some(field) = encoder.time {
         let text = cells.get(field);

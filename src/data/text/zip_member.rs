@@ -33,7 +33,9 @@ pub(super) fn open(file: File) -> Result<Bytes, DataFault> {
     let archive = ZipArchive::new(BufReader::new(file)).map_err(unreadable)?;
     let paths = archive.file_names_raw().map(String::from_utf8_lossy);
     let mut files: Vec<_> = paths.enumerate().filter(|(_, path)| !is_paperwork(path)).collect();
-    if files.iter().any(|(_, path)| is_ratings(path)) {
+    if files.iter().any(|(_, path)| ["xl/workbook.xml", "content.xml"].contains(&&**path)) {
+        return Err(DataFault::Workbook);
+    } else if files.iter().any(|(_, path)| is_ratings(path)) {
         files.retain(|(_, path)| is_ratings(path));
     }
     let index = match files[..] {

@@ -76,6 +76,7 @@ fn drain(reader: &mut RowReader) -> (Vec<Streamed>, usize) {
     let (mut rows, mut faults) = (Vec::new(), 0);
     loop {
         match reader.next_row() {
+            Ok(Some(row)) if row.weight == 0.0 => {}
             Ok(Some(row)) => {
                 assert!(row.entries.is_sorted_by(|left, right| left.0 < right.0));
                 let values = sorted(row.entries.iter().map(|&(_, value)| value));

@@ -16,9 +16,9 @@ fn a_weight_follows_the_label_or_is_a_cost() {
         assert_eq!((plain(&dataset), weights(&dataset)), (plain(&unweighted), vec![0.5, 1.0, 3.0]));
         assert_ne!(dataset.description().hash, unweighted.description().hash);
         let mut reader = data::RowReader::new("rows", text.as_bytes()).unwrap();
-        for weight in [0.5, 1.0, 3.0] {
-            assert_eq!(reader.next_row().unwrap().unwrap().weight, weight);
-        }
+        let streamed = std::iter::from_fn(|| reader.next_row().unwrap().map(|row| row.weight));
+        let zero = if text.contains("7:0") { &[0.0][..] } else { &[] };
+        assert_eq!(Vec::from_iter(streamed), [&[0.5, 1.0], zero, &[3.0]].concat());
     }
     let ones = read("+1:1 3:1\n0:1 4:2\n1:1 5:1\n", VALUES).unwrap();
     assert_eq!(ones.description().hash, unweighted.description().hash);

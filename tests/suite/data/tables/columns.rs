@@ -63,10 +63,22 @@ fn a_column_that_differs_in_every_row_is_named() {
     assert_refused(read(&text, VALUES), None, &["\"request\"", "every row"]);
     let kept = Columns { categorical: vec!["request".into()], ..Columns::default() };
     assert_eq!(read_as(&text, kept, VALUES).unwrap().description().features, 51);
+}
 
-    let numbered = table("row,a,y", 50, |row| format!("{row},{},{row}", row % 3));
-    let doubts = read(numbered, VALUES).unwrap().description().doubts();
-    assert!(doubts.len() == 1 && doubts[0].contains("\"row\""), "{doubts:?}");
+#[test]
+fn a_likely_mistake_is_read_with_a_doubt() {
+    let doubts = |name: &str, cell: fn(usize) -> String| {
+        let text = table(&format!("{name},y"), 50, |row| format!("{},{row}", cell(row)));
+        read(text, VALUES).unwrap().description().doubts().join("\n")
+    };
+    assert!(doubts("row", |row| row.to_string()).contains("\"row\" is different in every row"));
+    assert!(doubts("t", |row| (1_700_000_000 + row / 2).to_string()).contains("like times"));
+    assert!(doubts("t", |row| format!("2024-01-0{}", 1 + row % 9)).contains("like times"));
+    assert!(doubts("zip", |row| format!("{:05}", row % 7 * 5000)).contains("like codes"));
+    assert!(doubts("store_id", |row| (row % 7).to_string()).contains("like codes"));
+    assert!(doubts("city", |row| ["Oslo", "oslo."][row % 2].into()).contains("\"oslo.\""));
+    assert_eq!(doubts("paid", |row| (row * 37 % 101).to_string()), "");
+    assert_eq!(doubts("blood", |row| ["A+", "A-"][row % 2].into()), "");
 }
 
 #[test]

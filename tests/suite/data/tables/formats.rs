@@ -37,6 +37,8 @@ fn every_usual_save_gives_the_same_rows() {
         written("Sales in May,,\nby the shop,,\n,,\namount,city,bought\n", "A,C,L\n"),
         written("Sales\n\namount,city,bought,,\n", "A,C,L,,\n\n"),
         written(",amount,city,bought\n", "0,A,C,L\n"),
+        written("\"amount\" \"city\" \"bought\"\n", "\"rA\" A \"C\" \"L\"\n"),
+        written("// a log\n", "{\"amount\":A,\"city\":\"C\",\"bought\":\"L\"}\n"),
         written("# amount,city,bought\n", "A,C,L\n# checked\n"),
         written("", "amount,city,bought\nA,C,L\n"),
         written(ARFF, "A,C,L\n"),
@@ -56,7 +58,9 @@ fn every_usual_save_gives_the_same_rows() {
 #[test]
 fn a_damaged_row_is_refused_at_its_line() {
     const ARFF: &str = "@relation r\n@attribute a numeric\n@attribute y numeric\n@data\n";
-    let cases: [(&str, u64, &str); 13] = [
+    let cases: [(&str, u64, &str); 15] = [
+        ("a;y\n950;2\n12.345;3\n", 3, "between semicolons"),
+        ("Our log\n{\"a\":1,\"y\":2}\n", 1, "JSON object"),
         ("a,b,y\n1,2,3\n4,5\n", 3, "has 2"),
         ("a,b,y\n1,2,3\n4,5,6,7\n1,2,3\n", 3, "has 4"),
         ("a,b,y\n1,x,3\n4,\"y,6\n1,x,3\n", 3, "not closed"),
@@ -74,6 +78,8 @@ fn a_damaged_row_is_refused_at_its_line() {
     for (text, line, mention) in cases {
         assert_refused(read(text, VALUES), Some(line), &[mention]);
     }
+    let workbook = archives::zip(&[("xl/workbook.xml", b"<x/>"), ("xl/styles.xml", b"<x/>")]);
+    assert_refused(read(workbook, VALUES), None, &["as CSV"]);
 }
 
 type Cells = (Option<f64>, Option<u8>, i8);

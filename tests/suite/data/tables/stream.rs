@@ -41,6 +41,13 @@ fn a_missing_number_is_the_mean_of_the_earlier_ones() {
 }
 
 #[test]
+fn a_row_of_weight_zero_is_given_and_does_not_count_in_the_mean() {
+    let columns = Columns { weight: named("w"), ..Columns::default() };
+    let mut reader = reader("a,w,y\n2,1,0\n90,0,1\n,1,0\n").with_columns(columns);
+    assert_eq!(by_name(&mut reader), ["a:2", "a:90", "a is missing:1 a:2"]);
+}
+
+#[test]
 fn rows_to_predict_may_come_in_any_order_and_without_the_label() {
     let mut training = reader(TRAINING);
     let expected: Vec<_> =

@@ -17,12 +17,16 @@ fn counts(times: &[&str], tick: &str) -> Result<Vec<usize>, TickError> {
 #[test]
 fn dates_are_read_as_people_write_them() {
     let midnight = ["2024-01-31", "2024/01/31", "31.01.2024", "31/01/2024", "1/31/24", "20240131"];
-    let named = ["31 January 2024", "Jan 31, 2024", "31-Jan-24"];
+    let named = ["31 January 2024", "Jan 31, 2024", "31-Jan-24", "2024013100"];
     for date in midnight.into_iter().chain(named) {
         assert_eq!(timed(&[date]).unwrap().times().unwrap(), [1_706_659_200.0], "{date}");
     }
     for time in [
         "1706711400",
+        "202401311430",
+        "20240131143000",
+        "Wed Jan 31 14:30:00 2024",
+        "Wed Jan 31 15:30:00 +0100 2024",
         "2024-01-31 14:30",
         "2024-01-31T14:30:00.000Z",
         "2024-01-31T15:30:00+01:00",
@@ -40,6 +44,9 @@ fn the_day_and_the_month_are_never_guessed() {
     assert_refused(timed(&["01/01/2024", "01/02/2024"]), Some(3), &["day or the month"]);
     assert_refused(timed(&["13/02/2024", "02/13/2024"]), Some(3), &["some dates"]);
     assert_refused(timed(&["2024-01-31", "2024-02-30"]), Some(3), &["\"2024-02-30\""]);
+    assert_refused(timed(&["24/01/30", "24/01/31"]), Some(2), &["day or the year"]);
+    assert_eq!(counts(&["30/01/24", "31/01/24"], "1d").unwrap(), [1, 1]);
+    assert_eq!(counts(&["2024-01", "2024-02"], "1d").unwrap().len(), 32);
     assert_refused(timed(&["5", ""]), Some(3), &["the time"]);
     assert_eq!(counts(&["01/02/2024", "13/02/2024"], "1d").unwrap().len(), 13);
     assert_eq!(counts(&["01/02/2024", "01/13/2024"], "1d").unwrap().len(), 12);
