@@ -38,7 +38,7 @@ pub struct Setting {
     /// Whether the default is `"auto"`.
     pub(crate) tuned: bool,
     /// What tuning tries, if not the round numbers of the range.
-    pub(super) candidates: &'static [f64],
+    pub(crate) candidates: &'static [f64],
 }
 
 impl Setting {
@@ -67,6 +67,14 @@ impl Setting {
     pub(super) fn step_size() -> Self {
         let setting = Self::number(STEP_SIZE, 1.0, [1e-30, 1e30]).about("η, the step size.");
         Self { usual: None, ..setting.tuned() }
+    }
+
+    /// δ, for the algorithms that divide each feature's step by the size of its gradients.
+    pub(super) fn damping() -> Self {
+        Self::number("damping", 0.1, [1e-30, 1e30])
+            .among(&[1e-8, 1e-4, 1e-3, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 100.0, 1e3, 1e4])
+            .about("δ, which is added to the root that divides a feature's step.")
+            .tuned()
     }
 
     fn new(name: &'static str, form: Form, usual: Choice) -> Self {
