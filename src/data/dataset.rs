@@ -100,12 +100,4 @@ impl Dataset {
     pub fn tick_counts(&self, rows: usize, ticks: Ticks) -> Result<Vec<usize>, TickError> {
         self.times.as_ref().ok_or(TickError::NoTimes)?.counts(rows, ticks)
     }
-
-    /// A data set of rows that were drawn from this one's, already scaled.
-    pub(crate) fn resampled(&self, rows: Rows) -> Self {
-        let description = Description { rows: rows.view().len(), ..Description::default() };
-        let features = Features { numeric: None, intercept: self.features.intercept };
-        let (objective, label_names) = (self.objective, Vec::new());
-        Self { rows, description, objective, features, times: None, label_names }
-    }
 }

@@ -1,11 +1,13 @@
 //! From a request to a data set.
 
+use std::path::Path;
+
 use super::catalogue::{self, OnDownload, Store};
 use super::prepare::Raw;
 use super::reader::{Part, Reader};
 use super::table::Purpose;
-use super::text::Input;
-use super::{BUILT_IN, DataError, DataFault, Dataset, Request, RowsView, Source};
+use super::text::{Input, is_usual_for_ratings};
+use super::{BUILT_IN, DataError, DataFault, Dataset, Description, Request, RowsView, Source};
 use crate::Objective;
 
 /// The valid values of [`Source::Named`].
@@ -55,14 +57,23 @@ fn load_with(request: &Request, maps: bool, on_download: OnDownload) -> Result<D
     let classes = maps.then_some(request.columns.positive.as_deref());
     let mut dataset = raw.prepare(request.objective, classes, request.intercept)?;
     dataset.description.name = match &request.source {
-        Source::File(path) => {
-            let name = path.file_name().unwrap_or_default().display().to_string();
-            catalogue::recognise(&name, &dataset.description).map_or(name, |it| it.name.clone())
-        }
+        Source::File(path) => name_of_file(path, &dataset.description),
         Source::Stdin => Input::stdin().name,
         Source::Named(name) => name.clone(),
     };
     Ok(dataset)
+}
+
+/// Ratings files have the same few names, so their folder tells them apart.
+fn name_of_file(path: &Path, found: &Description) -> String {
+    let name = path.file_name().unwrap_or_default().display().to_string();
+    match (catalogue::recognise(&name, found), path.parent().and_then(Path::file_name)) {
+        (Some(entry), _) => entry.name.clone(),
+        (None, Some(folder)) if is_usual_for_ratings(&name) => {
+            format!("{}/{name}", folder.display())
+        }
+        _ => name,
+    }
 }
 
 fn check_numbering(raw: &Raw) -> Result<(), DataError> {

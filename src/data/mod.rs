@@ -6,18 +6,21 @@
 //! the rows, and `prepare` checks them.
 
 mod encoding;
+mod fields;
 mod id_map;
 mod label;
 mod label_map;
 mod rows;
 
 pub use encoding::{Encoding, Role};
+pub use fields::Field;
+pub(crate) use fields::Places;
 pub(crate) use id_map::IdMap;
 pub use label::Label;
 pub(crate) use label_map::{BadLabel, LabelMap};
 pub use rows::{InvalidRow, Row, Rows, RowsView, Selection};
 #[allow(unused_imports, reason = "only the readers need all of them")]
-pub(crate) use rows::{MAX_MAGNITUDE, MAX_WEIGHT, tidy_up};
+pub(crate) use rows::{MAX_MAGNITUDE, MAX_WEIGHT, make_room, tidy_up};
 
 #[cfg(feature = "experiments")]
 mod builder;

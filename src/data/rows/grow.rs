@@ -23,9 +23,9 @@ impl Rows {
         let base = self.columns.len();
         assert!(base + columns.len() <= Self::MAX_NONZEROS, "too many nonzeros");
         assert_eq!(columns.len(), values.len());
-        grow(&mut self.spans, ends.len())?;
-        grow(&mut self.columns, columns.len())?;
-        grow(&mut self.values, columns.len())?;
+        make_room(&mut self.spans, ends.len())?;
+        make_room(&mut self.columns, columns.len())?;
+        make_room(&mut self.values, columns.len())?;
         self.features = self.features.max(bound(columns));
         self.columns.extend_from_slice(columns);
         self.values.extend(values);
@@ -51,7 +51,7 @@ impl Rows {
 
     fn try_fill_weights(&mut self) -> Result<(), TryReserveError> {
         let more = self.spans.len() - self.weights.len();
-        grow(&mut self.weights, more)?;
+        make_room(&mut self.weights, more)?;
         self.weights.resize(self.spans.len(), 1.0);
         Ok(())
     }
@@ -64,7 +64,8 @@ pub(super) fn bound(columns: &[u32]) -> usize {
     columns.iter().copied().reduce(u32::max).map_or(0, after)
 }
 
-fn grow<T>(list: &mut Vec<T>, more: usize) -> Result<(), TryReserveError> {
+/// Reserves room for `more` items, in huge pages if the list is long.
+pub(crate) fn make_room<T>(list: &mut Vec<T>, more: usize) -> Result<(), TryReserveError> {
     if list.capacity() - list.len() < more {
         let wanted = list.len() + more.max(list.len() / SPARE).max(list.len().min(DOUBLING));
         list.try_reserve_exact(fill_huge_pages::<T>(wanted) - list.len())?;

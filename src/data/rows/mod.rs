@@ -13,6 +13,7 @@ use std::ops::Range;
 
 pub use check::InvalidRow;
 pub(crate) use check::{MAX_MAGNITUDE, MAX_WEIGHT, tidy_up};
+pub(crate) use grow::make_room;
 
 /// Where one row's entries lie in the storage, and its label.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -35,8 +35,8 @@ pub(super) fn open(file: File) -> Result<Bytes, DataFault> {
     let mut files: Vec<_> = paths.enumerate().filter(|(_, path)| !is_paperwork(path)).collect();
     if files.iter().any(|(_, path)| ["xl/workbook.xml", "content.xml"].contains(&&**path)) {
         return Err(DataFault::Workbook);
-    } else if files.iter().any(|(_, path)| is_ratings(path)) {
-        files.retain(|(_, path)| is_ratings(path));
+    } else if files.iter().any(|(_, path)| is_usual_for_ratings(path)) {
+        files.retain(|(_, path)| is_usual_for_ratings(path));
     }
     let index = match files[..] {
         [(index, _)] => index,
@@ -76,7 +76,8 @@ fn is_paperwork(path: &str) -> bool {
     name.is_empty() || STARTS.iter().any(|start| name.starts_with(start))
 }
 
-fn is_ratings(path: &str) -> bool {
+/// Whether a file has one of the names that MovieLens gives its ratings.
+pub fn is_usual_for_ratings(path: &str) -> bool {
     let name = file_name(path);
     name == "u.data" || name.starts_with("ratings.")
 }

@@ -90,3 +90,16 @@ fn users_and_items_may_be_in_the_test_file_alone() {
     ];
     assert_eq!(plain(&load(&request).unwrap()), expected);
 }
+
+#[test]
+fn ratings_are_named_by_the_catalogue_or_with_their_folder() {
+    let home = tempfile::tempdir().unwrap();
+    let path = home.path().join("shop/u.data");
+    std::fs::create_dir(path.parent().unwrap()).unwrap();
+    for (rows, name) in [(99_999, "shop/u.data"), (100_000, "ml-100k")] {
+        let lines = (0..rows).map(|row| format!("{}\t{}\t3\t0\n", row % 943, row % 1682));
+        std::fs::write(&path, String::from_iter(lines)).unwrap();
+        let dataset = load(&Request::new(Source::File(path.clone()), RATINGS)).unwrap();
+        assert_eq!(dataset.description().name, name);
+    }
+}
