@@ -8,6 +8,7 @@ const MOST_CHANGES: u64 = 20;
 const ROWS_PER_CHANGE: u64 = 5;
 /// Fewer values than this may rise or fall throughout by chance.
 const FEWEST_VALUES: u64 = 20;
+const LONG_SPELL: u64 = 1000;
 
 /// How the targets of some rows follow one another.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -36,6 +37,12 @@ impl Order {
 
     pub fn rarer_class(&self) -> u64 {
         self.classes[0].min(self.classes[1])
+    }
+
+    /// Whether more rows are unlikely to undo the look of being sorted.
+    pub fn has_long_spells(&self, loss: Loss) -> bool {
+        let spells = if loss == Loss::Logistic { self.rises + self.falls + 1 } else { 1 };
+        self.rows() >= LONG_SPELL * spells
     }
 
     pub fn is_sorted(&self, loss: Loss) -> bool {

@@ -48,9 +48,9 @@ impl ClassWatch {
         self.others > MOST_SLIPS
     }
 
-    /// Counts a third label, and tells whether those are still fewer than the rarer class.
+    /// Counts a third label, and tells whether those are still few beside the rarer class.
     pub fn tolerates_stray(&mut self, learner: &Learner) -> bool {
         self.strays += 1;
-        self.strays <= self.foreseen.max(learner.history.order.rarer_class())
+        self.strays <= 1 + self.foreseen.max(learner.history.order.rarer_class()) / 2
     }
 }

@@ -20,8 +20,8 @@ pub enum StreamError {
     #[error("{file}, line {line}: {problem}")]
     BadRow { file: String, line: u64, problem: BadRow },
     #[error(
-        "{file}, line {line}: labels other than {} and {}, such as {label}, are more common than \
-         one of those two, so they are no slips. Correct the stray label, choose the positive \
+        "{file}, line {line}: labels other than {} and {}, such as {label}, are too common beside \
+         one of those two to be slips. Correct the stray label, choose the positive \
          labels, or predict values with the squared loss",
         known[0], known[1]
     )]

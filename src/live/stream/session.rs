@@ -327,6 +327,7 @@ impl<'a> Session<'a> {
             self.reporter.warn(shift.describe(&self.options.inputs.name()));
         }
         if !are_files
+            && self.learner.place.order.has_long_spells(self.learner.settings.loss)
             && ending::looks_sorted(&self.learner)
             && !mem::replace(&mut self.has_warned_of_order, true)
         {

@@ -21,6 +21,7 @@ fn the_defaults_are_accurate_on_a9a_and_liblinear_agrees_on_every_row() {
 #[ignore = "needs STRSAGA_DATA"]
 fn svmguide1_which_is_sorted_by_label_is_fitted_as_if_it_were_shuffled() {
     let text = std::fs::read_to_string(crate::setup::real_data_folder().join("svmguide1")).unwrap();
+    let text = text + "\n";
     let part =
         |is_test| text.split_inclusive('\n').zip(0..).filter(move |it| (it.1 % 5 == 0) == is_test);
     let mut rows = Vec::from_iter(part(false).map(|it| it.0));

@@ -43,7 +43,7 @@ fn a_stray_first_label_is_not_taken_for_a_class() {
     workspace.write("late", "7 1:1\n".to_owned() + &"-1 1:1\n".repeat(100_000) + &lines(0..500));
     run(&workspace, "train late --model new --skip-bad-lines", "")
         .code(2)
-        .stderr(contains("no slips"));
+        .stderr(contains("to be slips"));
     assert!(!workspace.path("new").exists());
 }
 
