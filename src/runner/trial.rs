@@ -7,10 +7,7 @@ use rayon::prelude::*;
 
 use super::Stream;
 use crate::algorithm::{Ability, Algorithm, Method};
-use crate::model::{AnyModel, Evaluator, Measurement, Scores};
-
-/// A risk this many times the worst loss of the starting model counts as divergence.
-const BLOW_UP: f64 = 1e3;
+use crate::model::{Evaluator, Measurement, Scores, divergence_limit};
 
 /// An algorithm with all its settings, and its share of the budget.
 #[derive(Clone, Debug)]
@@ -90,9 +87,11 @@ impl Trial<'_> {
         let parts: Vec<_> = parts.map(|part| self.follow(part, progress)).collect();
         let mut points: Vec<Point> = parts.into_iter().rev().flatten().collect();
 
-        let limit = BLOW_UP * worst_initial_loss(self.stream);
+        let labels = self.stream.training().iter().map(|row| row.label().abs());
+        let limit = divergence_limit(self.stream.model, labels.fold(0.0, f64::max));
         let sound = |point: &&mut Point| {
-            let fits = |it: Measurement| it.risk <= limit && it.test.loss.is_none_or(f64::is_finite);
+            let fits =
+                |it: Measurement| it.risk <= limit && it.test.loss.is_none_or(f64::is_finite);
             point.measurement.is_none_or(fits) && point.ahead.loss.is_none_or(f64::is_finite)
         };
         for point in points.iter_mut().skip_while(sound) {
@@ -118,7 +117,12 @@ impl Trial<'_> {
                     algorithm.advance(rows.slice(0..stream.arrived[until - 1]), budget);
                 }
                 let (sample_size, gradients) = (algorithm.sample_size(), algorithm.gradients());
-                points.push(Point { sample_size, gradients, time: started.elapsed(), ..Point::default() });
+                points.push(Point {
+                    sample_size,
+                    gradients,
+                    time: started.elapsed(),
+                    ..Point::default()
+                });
                 if stream.arrived[tick] > 0 {
                     let model = models.row_mut(measured.len()).into_slice().expect("row-major");
                     algorithm.write_weights(model);
@@ -134,7 +138,13 @@ impl Trial<'_> {
         points
     }
 
-    fn measure(&self, evaluator: &mut Evaluator, models: &Array2<f64>, ticks: &[usize], points: &mut [Point]) {
+    fn measure(
+        &self,
+        evaluator: &mut Evaluator,
+        models: &Array2<f64>,
+        ticks: &[usize],
+        points: &mut [Point],
+    ) {
         let arrived = |later: usize| -> Vec<usize> {
             let arrived = &self.stream.arrived;
             ticks.iter().map(|&tick| arrived[(tick + later).min(arrived.len() - 1)]).collect()
@@ -142,7 +152,8 @@ impl Trial<'_> {
         if self.scope == Scope::Ahead {
             evaluator.load(models.view(), &arrived(0));
         } else {
-            for (point, it) in points.iter_mut().zip(evaluator.measure(models.view(), &arrived(0))) {
+            for (point, it) in points.iter_mut().zip(evaluator.measure(models.view(), &arrived(0)))
+            {
                 point.measurement = Some(it);
             }
         }
@@ -152,16 +163,4 @@ impl Trial<'_> {
             }
         }
     }
-}
-
-/// A bound on any training row's loss under the starting model, and at least 1.
-fn worst_initial_loss(stream: &Stream) -> f64 {
-    let label = stream.training().iter().map(|row| row.label().abs()).fold(0.0, f64::max);
-    let loss = match stream.model {
-        AnyModel::Linear(model) => model.loss.value(0.0, label),
-        AnyModel::Factorization(model) => {
-            (label + model.rank as f64).powi(2) / 2.0 + model.l2 * model.rank as f64
-        }
-    };
-    loss.max(1.0)
 }
