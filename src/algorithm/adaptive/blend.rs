@@ -1,5 +1,8 @@
 //! The filters' shares in the model, which follow their recent skill.
 
+use std::hint::black_box;
+
+use super::lanewise::sum;
 use super::priors::Priors;
 use crate::algorithm::State;
 use crate::model::kernel::{Batch, Lanes};
@@ -28,12 +31,13 @@ impl Blend {
     #[inline(always)]
     pub fn reward_errors(&mut self, margin: Batch, label: f64, weight: f64, rows: f64) -> f64 {
         let errors = margin + -label;
-        let square = (errors * self.shares).total().powi(2);
+        let square = sum(errors * self.shares).powi(2);
         let limit = self.noise * (rows + 100.0);
         let credible = if limit > 0.0 { square.min(limit) } else { square };
         self.noise += (credible - self.noise) * (4.0 / (rows + 3.0));
         let squares = errors * errors;
-        let least = squares.0.into_iter().fold(f64::INFINITY, |a, b| if a < b { a } else { b });
+        let least =
+            black_box(squares).0.into_iter().fold(f64::INFINITY, |a, b| if a < b { a } else { b });
         let variance = self.noise + least + f64::MIN_POSITIVE;
         let trust = if credible < square { (credible / square).powi(2) } else { 1.0 };
         self.reward(
@@ -50,7 +54,7 @@ impl Blend {
         let likelihood = if weight == 1.0 { likelihood } else { power(likelihood, weight) };
         let earned = self.shares * (likelihood + 1e-100);
         let returned = 0.5 / (rows + 20.0);
-        self.shares = earned * ((1.0 - returned) / earned.total()) + self.priors.shares * returned;
+        self.shares = earned * ((1.0 - returned) / sum(earned)) + self.priors.shares * returned;
     }
 
     pub fn save(&self, state: &mut State) {

@@ -1,5 +1,6 @@
 //! For the logistic loss: the factor that turns a filter's mean margin into honest log-odds.
 
+use super::lanewise::clamp;
 use crate::algorithm::State;
 use crate::model::Loss;
 use crate::model::kernel::{Batch, Lanes};
@@ -62,9 +63,4 @@ impl Calibration {
         let &[damping, gain, curvature] = state.groups("calibration")? else { return None };
         Some(Self { damping: Batch(damping), gain: Batch(gain), curvature: Batch(curvature) })
     }
-}
-
-#[inline(always)]
-fn clamp(values: Batch, least: f64, most: f64) -> Batch {
-    values.map(|value| value.clamp(least, most))
 }

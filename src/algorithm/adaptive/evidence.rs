@@ -2,6 +2,7 @@
 
 use std::f64::consts::PI;
 
+use super::lanewise::greater;
 use crate::model::Loss;
 use crate::model::kernel::{Batch, Lanes};
 
@@ -47,7 +48,7 @@ impl Evidence {
         if weight != 1.0 {
             // Each copy of a row teaches less than the last, even where the curve is flat.
             let least = slope.map(f64::abs) * 0.25;
-            let stiffness = curvature.if_below(least, least, curvature) * squared_damping;
+            let stiffness = greater(curvature, least) * squared_damping;
             copies = copies / (stiffness * doubt * (weight - 1.0) + 1.0);
         }
         Self {

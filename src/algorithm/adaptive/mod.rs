@@ -5,21 +5,23 @@
 
 mod blend;
 mod calibration;
-mod column;
-mod covariance;
+mod common;
 mod evidence;
 mod filters;
+mod lanewise;
 mod priors;
 mod scale;
+mod sparse;
 
 use self::blend::Blend;
 use self::calibration::Calibration;
 use self::evidence::Evidence;
 use self::filters::Filters;
+use self::lanewise::sum;
 use self::priors::Priors;
 use super::{Ability, Algorithm, Kind, Setup, State};
 use crate::data::{Row, RowsView};
-use crate::model::kernel::{Batch, Lanes, vectorized};
+use crate::model::kernel::{Batch, vectorized};
 use crate::model::{Linear, Loss};
 
 pub fn kind() -> Kind {
@@ -27,7 +29,7 @@ pub fn kind() -> Kind {
         .titled("Adaptive")
         .about("One pass that finds its own scale, prior strength and rate of forgetting.")
         .without_step_size()
-        .able_to(&[Ability::KeepWindow, Ability::Train])
+        .able_to(&[Ability::KeepWindow, Ability::Train, Ability::LearnOnce])
 }
 
 /// Visits each row once, in order, and keeps none. It ignores μ.
@@ -64,9 +66,27 @@ impl Adaptive {
         self.blend.shares() * self.calibration.factor()
     }
 
+    /// Learns from the rows, and tells `report` each one's xᵀw from before it was learnt.
     #[inline(always)]
-    fn learn(&mut self, row: Row) {
-        if self.visited == 0 {
+    fn learn_all(&mut self, rows: RowsView, mut report: impl FnMut(f64)) {
+        self.filters.grow(rows.features());
+        vectorized(
+            #[inline(always)]
+            || {
+                for index in 0..rows.len() {
+                    if index + 1 < rows.len() {
+                        self.filters.expect(rows.row(index + 1));
+                    }
+                    report(self.learn(rows.row(index)));
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn learn(&mut self, row: Row) -> f64 {
+        let is_first = self.visited == 0;
+        if is_first {
             self.filters.begin(row, if self.loss == Loss::Squared { row.label() } else { 0.0 });
         }
         self.visited += 1;
@@ -74,47 +94,43 @@ impl Adaptive {
         let (rows, label) = (self.visited as f64, row.label());
         // As in a mean, only the ratios of the rows' weights matter.
         let weight = row.weight() * rows / self.total_weight;
-        let forecast = self.filters.forecast(row);
+        let (margins, forecast) = self.filters.forecast(row);
+        let prediction = if is_first { 0.0 } else { sum(margins * self.mix()) };
         if forecast.is_usable() {
-            let evidence = match self.loss {
+            match self.loss {
                 Loss::Logistic => {
                     let damping = forecast.damping();
+                    self.filters.absorb(Evidence::of_class(forecast, damping, label, weight));
                     let chance =
                         self.calibration.learn(forecast.margin, damping, label, weight, rows);
                     self.blend.reward(chance, weight, rows);
-                    Evidence::of_class(forecast, damping, label, weight)
                 }
                 Loss::Squared => {
                     let trust = self.blend.reward_errors(forecast.margin, label, weight, rows);
-                    Evidence::of_number(forecast, label, weight * trust)
+                    self.filters.absorb(Evidence::of_number(forecast, label, weight * trust));
                 }
-            };
-            self.filters.absorb(evidence);
+            }
         }
-        self.filters.measure(rows);
-        if self.visited.is_power_of_two() {
-            self.filters.regroup(rows);
-        }
+        self.filters.measure(self.visited);
+        prediction
     }
 }
 
 impl Algorithm for Adaptive {
     fn advance(&mut self, arrived: RowsView, budget: u64) {
-        self.filters.grow(arrived.features());
-        let waiting = self.sample_size()..arrived.len();
-        vectorized(
-            #[inline(always)]
-            || {
-                for index in waiting.take(budget.try_into().unwrap_or(usize::MAX)) {
-                    self.learn(arrived.row(index));
-                }
-            },
-        );
+        let (first, budget) = (self.sample_size(), budget.try_into().unwrap_or(usize::MAX));
+        let end = arrived.len().min(first.saturating_add(budget));
+        self.learn_all(arrived.slice(first..end), drop);
+    }
+
+    fn learn_once(&mut self, rows: RowsView, margins: &mut Vec<f64>) {
+        self.learn_all(rows, |margin| margins.push(margin));
+        self.retire(rows);
     }
 
     fn write_weights(&self, weights: &mut [f64]) {
         for (column, weight) in weights.iter_mut().enumerate() {
-            *weight = (self.filters.weight(column) * self.mix()).total();
+            *weight = sum(self.filters.weight(column) * self.mix());
         }
     }
 
@@ -137,7 +153,7 @@ impl Algorithm for Adaptive {
     fn predict(&self, row: Row) -> f64 {
         vectorized(
             #[inline(always)]
-            || (self.filters.margin(row) * self.mix()).total(),
+            || sum(self.filters.margin(row) * self.mix()),
         )
     }
 
