@@ -1,14 +1,18 @@
 //! Sparse rows in memory.
 //!
 //! Every column index is below the feature count. The numeric kernels index weights without
-//! bounds checks on the strength of that, so only this file and `bulk` below it may
-//! write columns.
+//! bounds checks on the strength of that, so only this module may write columns.
 
+#[cfg(feature = "experiments")]
 mod bulk;
+mod check;
+mod grow;
 mod pages;
 
-use std::borrow::Cow;
 use std::ops::Range;
+
+pub use check::InvalidRow;
+pub(crate) use check::{MAX_MAGNITUDE, MAX_WEIGHT, tidy_up};
 
 /// Where one row's entries lie in the storage, and its label.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -102,31 +106,58 @@ impl Rows {
     /// Appends a row of (column, value) pairs, and widens the feature count to fit it.
     ///
     /// # Panics
-    /// Past [`Rows::MAX_NONZEROS`].
+    /// If [`Rows::try_push`] would refuse the row.
+    #[track_caller]
     pub fn push(&mut self, label: f64, entries: impl IntoIterator<Item = (u32, f64)>) {
         self.push_weighted(label, 1.0, entries);
     }
 
     /// [`Rows::push`] for a row that counts `weight` times.
+    #[track_caller]
     pub fn push_weighted(
         &mut self,
         label: f64,
         weight: f64,
         entries: impl IntoIterator<Item = (u32, f64)>,
     ) {
+        if let Err(invalid) = self.try_push(label, weight, entries) {
+            panic!("{invalid}");
+        }
+    }
+
+    /// Appends a row that counts `weight` times, or says what is wrong with it and changes nothing.
+    pub fn try_push(
+        &mut self,
+        label: f64,
+        weight: f64,
+        entries: impl IntoIterator<Item = (u32, f64)>,
+    ) -> Result<(), InvalidRow> {
+        let start = self.spans.last().map_or(0, |span| span.entries().end);
+        // An iterator that panicked may have left entries behind.
+        self.truncate_entries(start);
+        for (column, value) in entries {
+            self.columns.push(column);
+            self.values.push(value);
+        }
+        let columns = &self.columns[start..];
+        let checked = check::check(label, weight, columns, &self.values[start..])
+            .and(u32::try_from(self.columns.len()).map_err(|_| InvalidRow::Full));
+        if let Err(invalid) = checked {
+            self.truncate_entries(start);
+            return Err(invalid);
+        }
+        self.features = columns.iter().fold(self.features, |bound, &it| bound.max(it as usize + 1));
         if weight != 1.0 || !self.weights.is_empty() {
             self.weights.resize(self.spans.len(), 1.0);
             self.weights.push(weight);
         }
-        let start = self.columns.len();
-        for (column, value) in entries {
-            self.features = self.features.max(column as usize + 1);
-            self.columns.push(column);
-            self.values.push(value);
-        }
-        assert!(self.columns.len() <= Self::MAX_NONZEROS, "too many nonzeros");
-        let len = (self.columns.len() - start) as u32;
-        self.spans.push(Span { start: start as u32, len, label });
+        self.spans.push(Span { start: start as u32, len: columns.len() as u32, label });
+        Ok(())
+    }
+
+    fn truncate_entries(&mut self, count: usize) {
+        self.columns.truncate(count);
+        self.values.truncate(count);
     }
 
     /// Removes the first `count` rows, and moves the others up. The feature count stays.
@@ -162,12 +193,7 @@ impl Rows {
             weights.extend(self.weights.get(index));
             self.spans[index]
         };
-        Selection {
-            spans: indices.into_iter().map(span).collect(),
-            weights,
-            source: self,
-            values: Cow::Borrowed(&self.values),
-        }
+        Selection { spans: indices.into_iter().map(span).collect(), weights, source: self }
     }
 }
 
@@ -177,28 +203,12 @@ pub struct Selection<'a> {
     spans: Vec<Span>,
     weights: Vec<f64>,
     source: &'a Rows,
-    values: Cow<'a, [f64]>,
 }
 
 impl Selection<'_> {
     /// The selected rows.
     pub fn view(&self) -> RowsView<'_> {
-        let (spans, values, weights) = (&self.spans, &self.values, &self.weights);
-        RowsView { spans, values, weights, ..self.source.view() }
-    }
-
-    /// Divides each column by its largest magnitude among the first `training` rows.
-    /// A column that those rows lack stays as it is.
-    pub fn scale_by_max_abs(&mut self, training: usize) {
-        let mut largest = vec![0.0_f64; self.source.features];
-        for (column, value) in self.view().slice(0..training).iter().flat_map(Row::entries) {
-            largest[column] = largest[column].max(value.abs());
-        }
-        for (value, &column) in self.values.to_mut().iter_mut().zip(&self.source.columns) {
-            if largest[column as usize] > 0.0 {
-                *value /= largest[column as usize];
-            }
-        }
+        RowsView { spans: &self.spans, weights: &self.weights, ..self.source.view() }
     }
 }
 
