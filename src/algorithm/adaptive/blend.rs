@@ -53,7 +53,7 @@ impl Blend {
     pub fn reward(&mut self, likelihood: Batch, weight: f64, rows: f64) {
         let likelihood = if weight == 1.0 { likelihood } else { power(likelihood, weight) };
         let earned = self.shares * (likelihood + 1e-100);
-        let returned = 0.5 / (rows + 20.0);
+        let returned = 0.25 / (rows + 20.0);
         self.shares = earned * ((1.0 - returned) / sum(earned)) + self.priors.shares * returned;
     }
 

@@ -6,7 +6,7 @@ use crate::model::Loss;
 use crate::model::kernel::{Batch, Lanes};
 
 /// The gain stays in this range, so that what one period taught cannot mute the next one's signal.
-const LEAST_GAIN: f64 = 0.8;
+const LEAST_GAIN: f64 = 0.6;
 const MOST_GAIN: f64 = 3.0;
 
 /// A confident mistake has no curvature, so its Newton step needs a limit.

@@ -43,6 +43,8 @@ pub struct Adaptive {
     visited: u64,
     retired: u64,
     total_weight: f64,
+    /// Σ weight² / Σ weight, in which unit the weights add up to the effective number of rows.
+    weight_unit: f64,
 }
 
 impl Adaptive {
@@ -57,6 +59,7 @@ impl Adaptive {
             visited: 0,
             retired: 0,
             total_weight: 0.0,
+            weight_unit: 0.0,
         }
     }
 
@@ -90,10 +93,8 @@ impl Adaptive {
             self.filters.begin(row, if self.loss == Loss::Squared { row.label() } else { 0.0 });
         }
         self.visited += 1;
-        self.total_weight += row.weight();
         let (rows, label) = (self.visited as f64, row.label());
-        // As in a mean, only the ratios of the rows' weights matter.
-        let weight = row.weight() * rows / self.total_weight;
+        let weight = self.weigh(row.weight());
         let (margins, forecast) = self.filters.forecast(row);
         let prediction = if is_first { 0.0 } else { sum(margins * self.mix()) };
         if forecast.is_usable() {
@@ -113,6 +114,17 @@ impl Adaptive {
         }
         self.filters.measure(self.visited);
         prediction
+    }
+
+    /// How many observations a row counts as. As in a mean, only the ratios of the weights matter.
+    #[inline(always)]
+    fn weigh(&mut self, weight: f64) -> f64 {
+        self.total_weight += weight;
+        if weight == self.weight_unit {
+            return 1.0;
+        }
+        self.weight_unit += (weight - self.weight_unit) * (weight / self.total_weight);
+        weight / self.weight_unit
     }
 }
 
@@ -158,16 +170,17 @@ impl Algorithm for Adaptive {
     }
 
     fn save(&self, state: &mut State) {
-        state.put("rows", [self.visited as f64, self.retired as f64, self.total_weight]);
+        state.put("rows", [self.visited as f64, self.retired as f64]);
+        state.put("weights", [self.total_weight, self.weight_unit]);
         self.calibration.save(state);
         self.blend.save(state);
         self.filters.save(state);
     }
 
     fn restore(&mut self, state: &State) -> Option<()> {
-        let [visited, retired, total_weight] = state.numbers("rows")?;
+        let [visited, retired] = state.numbers("rows")?;
         (self.visited, self.retired) = (visited as u64, retired as u64);
-        self.total_weight = total_weight;
+        [self.total_weight, self.weight_unit] = state.numbers("weights")?;
         (self.retired <= self.visited).then_some(())?;
         self.calibration = Calibration::restore(state)?;
         self.blend.restore(state)?;
