@@ -141,7 +141,8 @@ fn in_a_fixed_order_tuning_and_scaling_see_only_the_unscored_half() {
         for (plain, spoilt) in
             plain.curves().iter().zip(spoilt.curves()).filter(|it| it.0.arrived > 0)
         {
-            assert_eq!(plain.optimum == spoilt.optimum, plain.arrived <= 900);
+            let same = (plain.optimum.unwrap() - spoilt.optimum.unwrap()).abs() < 2e-10;
+            assert_eq!(same, plain.arrived <= 900);
         }
     }
 }

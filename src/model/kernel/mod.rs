@@ -7,7 +7,7 @@ mod prefetch;
 mod sigmoid;
 
 pub use lanes::{Batch, Lanes, Pair};
-pub use prefetch::Prefetched;
+pub use prefetch::{Prefetched, prefetch};
 pub use sigmoid::tabulated_sigmoid;
 
 use crate::data::Row;

@@ -153,6 +153,16 @@ fn request_entries(row: Row) {
     request(values.wrapping_add(len).cast());
 }
 
+/// Requests an item of a list, if it lies within two cache lines.
+#[inline(always)]
+pub fn prefetch<T>(list: &[T], index: usize) {
+    let start = list.as_ptr().wrapping_add(index).cast::<u8>();
+    request(start);
+    if size_of::<T>() > align_of::<T>() {
+        request(start.wrapping_add(size_of::<T>() - 1));
+    }
+}
+
 #[inline(always)]
 fn request(address: *const u8) {
     #[cfg(target_arch = "x86_64")]

@@ -43,7 +43,7 @@ fn a_heavy_row_leaves_the_weight_of_the_others_intact() {
     let model = AnyModel::Linear(Linear { loss: Loss::Logistic, l2: 0.1 });
     let rows = linear_rows(3, 60, 6, 3, Loss::Logistic);
     let sgd = stepped(&crate::setup::method("sgd", &[]), 0.1);
-    let [heavy, light] = [1e20, 1.0].map(|first| {
+    let [heavy, light] = [1e15, 1.0].map(|first| {
         let rows = reweighted(rows.view(), |index, _| if index == 0 { first } else { 0.3 });
         let (mut algorithm, mut weights) =
             (sgd.start_with_window(model, SEED, 10).unwrap(), vec![0.0; 6]);

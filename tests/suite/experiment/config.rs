@@ -75,7 +75,7 @@ fn factorization_has_its_own_defaults() {
 
 #[test]
 fn the_test_count_is_rounded_down() {
-    for (share, rows, training) in [(0.29, 100, 71), (0.1, 19, 18), (0.999, 1, 1), (0.0, 50, 50)] {
+    for (share, rows, training) in [(0.29, 100, 71), (0.1, 19, 18), (0.999, 2, 1), (0.0, 50, 50)] {
         let sets = [&format!("data.test_fraction={share}"), "budget.rho=1"];
         assert_eq!(setting(DATA, &sets, rows).unwrap().training_rows, training);
     }
@@ -139,7 +139,7 @@ fn mistakes_in_overrides_name_the_override() {
         ("model.l2", "expected KEY=VALUE"),
         ("seed.x=1", "set seed as a whole"),
         ("data.path=", "some text"),
-        ("data.name=synthetic", "the nearest is synthetic-census"),
+        ("data.name=synthetic-censos", "the nearest is synthetic-census"),
         ("arrivals.max_ratio=3", "only if arrivals.kind is bounded"),
         ("algorithms.sdg.step_size=1", "the nearest is sgd"),
     ] {

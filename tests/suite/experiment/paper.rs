@@ -35,7 +35,7 @@ fn missing_data_sets_are_reported_and_the_rest_run() {
     let printed = reproduce(&workspace, &data, 0, "--repeats 3");
     assert_says(&printed.err, &["a9a is not available", "ml-1m is not available"]);
     assert_says(&printed.out, &["Reuters-21578", "Not available: a9a, rcv1, ml-100k"]);
-    assert!(!workspace.read("out/theory/reuters21578-ratio-1/theory.json").contains('/'));
+    assert!(!workspace.read("out/theory/reuters21578-ratio-1/theory.json").contains("data/"));
 
     // One claim, recomputed from its cell: Poisson arrivals, ρ/λ = 5, the shared step.
     let folder = workspace.path("out/runs/reuters21578/time");

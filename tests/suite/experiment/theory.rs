@@ -161,9 +161,9 @@ fn what_cannot_be_measured_is_refused() {
         ("--set model.loss=factorization --set data.path=ratings.csv", "convex"),
         ("--set model.loss=squared --set data.path=same.svm", "too close"),
         ("--fit-from 100", "three sample sizes"),
-        ("--samples 1", "--samples must be"),
-        ("--level nan", "--level must be"),
-        ("--sequences 1000000 --horizon 51", "--horizon must be from 1 to 50"),
+        ("--samples 1", "samples must be"),
+        ("--level nan", "level must be"),
+        ("--sequences 1000000 --horizon 51", "horizon must be from 1 to 50"),
     ] {
         assert_says(&workspace.expect(2, &format!("theory job.toml {options}")).err, &[message]);
     }

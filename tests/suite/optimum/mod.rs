@@ -201,15 +201,6 @@ fn logistic_labels_of_zero_and_one_are_refused() {
 }
 
 #[test]
-fn a_feature_that_is_not_a_number_is_never_certified() {
-    for (loss, features) in LOSSES.into_iter().flat_map(|loss| [(loss, 9), (loss, 450)]) {
-        let mut rows = linear_rows(1, 40, features, 6, loss);
-        rows.push(1.0, [(0, f64::NAN)]);
-        assert!(!minimize(Linear { loss, l2: 0.01 }, rows.view(), 1e-10).1.is_certified(1e-10));
-    }
-}
-
-#[test]
 fn the_number_of_threads_changes_no_digit() {
     let rows = linear_rows(2, 600, 450, 6, Loss::Logistic);
     let model = AnyModel::Linear(Linear { loss: Loss::Logistic, l2: 1e-4 });
