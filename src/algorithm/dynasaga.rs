@@ -13,6 +13,7 @@ pub fn kind() -> Kind {
         .setting(sampling())
         .able_to(&[Ability::Restart])
         .factorizing(Dynasaga::new)
+        .quick_at_the_usual_rank(Dynasaga::new)
 }
 
 /// Until its buffer runs dry, a restart does just what every later restart will do. That common

@@ -12,6 +12,7 @@ mod iterate;
 mod kind;
 mod method;
 mod order;
+mod quick;
 mod sample;
 mod setting;
 mod setup;

@@ -14,6 +14,7 @@ pub fn kind() -> Kind {
         .setting(batch.about("The gradients that one step takes the mean of."))
         .able_to(&[Ability::KeepWindow, Ability::Train])
         .factorizing(start)
+        .quick_at_the_usual_rank(start)
 }
 
 fn start<M: Model>(setup @ Setup { model, step_size, draws, .. }: Setup<M>) -> Stepper<Sgd<M>> {

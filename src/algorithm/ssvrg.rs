@@ -18,6 +18,7 @@ pub fn kind() -> Kind {
         .setting(growth.about("Each stage's batch over the last one's."))
         .setting(count("max_inner_steps", 1000).about("The most steps in one stage."))
         .factorizing(Ssvrg::new)
+        .quick_at_the_usual_rank(Ssvrg::new)
 }
 
 /// The lengths of SSVRG's stages.

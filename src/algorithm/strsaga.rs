@@ -13,6 +13,7 @@ pub fn kind() -> Kind {
         .setting(sampling())
         .able_to(&[Ability::GrowSample, Ability::KeepWindow, Ability::Train])
         .factorizing(Strsaga::new)
+        .quick_at_the_usual_rank(Strsaga::new)
 }
 
 pub fn sampling() -> Setting {
@@ -72,13 +73,14 @@ impl<M: Model> Strsaga<M> {
 
 impl<M: Model> Algorithm for Strsaga<M> {
     fn advance(&mut self, arrived: RowsView, budget: u64) {
-        let mut gradient = self.iterate.model.zero_gradient();
+        let width = self.iterate.model.zero_gradient().as_ref().len();
         let most_admitted = arrived.len().min(self.sample.size() + budget.div_ceil(2) as usize);
         self.iterate.grow(arrived.features());
-        self.stored.resize(self.retired + most_admitted * gradient.as_ref().len(), 0.0);
+        self.stored.resize(self.retired + most_admitted * width, 0.0);
         vectorized(
             #[inline(always)]
             || {
+                let mut gradient = self.iterate.model.zero_gradient();
                 let width = gradient.as_ref().len();
                 let schedule = self.schedule(arrived.len(), budget);
                 let stored = &mut self.stored[self.retired..];

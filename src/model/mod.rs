@@ -11,6 +11,7 @@ mod linear;
 mod loss;
 mod optimum;
 pub(crate) mod strangers;
+mod usual_rank;
 
 pub use any::AnyModel;
 pub use auc::auc;
@@ -21,3 +22,4 @@ pub use interface::Model;
 pub use linear::Linear;
 pub use loss::Loss;
 pub use optimum::{Optimum, minimize, prefix_optima};
+pub(crate) use usual_rank::UsualRank;

@@ -57,6 +57,11 @@ fn gradients(plan: &Plan, entrant: &Entrant, restart: impl Fn(f64) -> f64) -> f6
         * (plan.repeats as f64 * repeat.max(ticks) + pilot_runs(entrant) * pilot.max(ticks))
 }
 
+/// The entrants that limit the features, which they do because they solve with dense matrices.
+fn dense(plan: &Plan) -> impl Iterator<Item = &Entrant> {
+    plan.entrants.iter().filter(|entrant| entrant.method.kind().widest.is_some())
+}
+
 fn pilot_runs(entrant: &Entrant) -> f64 {
     CANDIDATES * (entrant.tuned.len() * pilot_count(entrant.tuned.len(), false)) as f64
 }
@@ -84,7 +89,10 @@ fn nanoseconds(plan: &Plan, data: &Description) -> f64 {
     };
     let pilots =
         plan.entrants.iter().map(|it| pilot_count(it.tuned.len(), false)).max().unwrap_or(0);
-    steps.sum::<f64>() * (STEP[0] + STEP[1] * width)
+    let features = data.features as f64;
+    let streams = dense(plan).map(|it| repeats + pilot_runs(it)).sum::<f64>();
+    streams * 5.0 * features * features * (features + ticks)
+        + steps.sum::<f64>() * (STEP[0] + STEP[1] * width)
         + passes.sum::<f64>() * pass
         + (repeats * batches(ticks * busy) + pilots as f64) * SOLVER_PASSES * solver_pass
 }
@@ -97,6 +105,7 @@ fn bytes(plan: &Plan, data: &Description, threads: usize) -> f64 {
         Objective::Factorization => 64.0 * rank * rank + (64.0 + 32.0 * rank) * rows,
         _ => 200.0 * rows,
     };
+    let task = task + dense(plan).next().map_or(0.0, |_| 24.0 * (data.features as f64).powi(2));
     let stream = 24.0 * rows;
     let heavy_tail = problem.objective == Objective::Squared;
     let pilots = plan.entrants.iter().map(|entrant| pilot_count(entrant.tuned.len(), heavy_tail));

@@ -8,6 +8,7 @@ use crate::number::three_digits;
 /// A measurement of c is the best of at least this many passes, which last at least this long.
 const LEAST_PASSES: usize = 3;
 const LEAST_TIME: Duration = Duration::from_millis(30);
+const MOST_ROUNDS: usize = 8;
 
 /// The nanoseconds of one gradient over one pass along the stream, unless there is none. An
 /// algorithm that restarts makes its last restart alone.
@@ -38,6 +39,15 @@ pub(super) fn relative_cost(contender: &Contender, unit: &Contender, stream: &St
         }
         Some(best[0] / best[1]).filter(|ratio| ratio.is_normal()).unwrap_or(cost)
     };
-    // First visits and revisits differ in cost, so c is measured again at the budget that it leaves.
-    three_digits(measure(measure(1.0).max(1.0)))
+    // First visits and revisits differ in cost, and so does what is done once a tick. So c is
+    // measured again at the budget that it leaves, until it stops rising.
+    let mut cost = measure(1.0);
+    for _ in 1..MOST_ROUNDS {
+        let before = cost.max(1.0);
+        cost = measure(before);
+        if cost < 1.03 * before {
+            break;
+        }
+    }
+    three_digits(cost)
 }

@@ -53,11 +53,12 @@ pub fn factorization(rank: usize, l2: f64) -> AnyModel {
 }
 
 /// One small problem for each kind of model.
-pub fn each_model(seed: u64, count: usize) -> [(AnyModel, Rows); 3] {
+pub fn each_model(seed: u64, count: usize) -> [(AnyModel, Rows); 5] {
     let linear =
         |loss| (AnyModel::Linear(Linear { loss, l2: 0.01 }), linear_rows(seed, count, 12, 5, loss));
-    let ratings = (factorization(3, 0.1), rating_rows(seed, count, 5, 7));
-    [linear(Loss::Logistic), linear(Loss::Squared), ratings]
+    // Ranks below and above a block of eight, and the one that has steps of its own.
+    let ratings = |rank| (factorization(rank, 0.1), rating_rows(seed, count, 5, 7));
+    [linear(Loss::Logistic), linear(Loss::Squared), ratings(3), ratings(10), ratings(17)]
 }
 
 /// An objective written out densely, with the standard library's `exp` and `ln`.

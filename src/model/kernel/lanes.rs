@@ -130,7 +130,7 @@ pub struct Batch(pub [f64; 8]);
 /// A loop over batches is already vectorised. Left alone, the compiler vectorises it again across
 /// iterations, with gathers and scatters that are several times slower.
 #[inline(always)]
-fn keep_loop_as_written() {
+pub fn keep_loop_as_written() {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: the block is empty.
     unsafe {

@@ -6,7 +6,7 @@ mod lanes;
 mod prefetch;
 mod sigmoid;
 
-pub use lanes::{Batch, Lanes, Pair};
+pub use lanes::{Batch, Lanes, Pair, keep_loop_as_written};
 pub use prefetch::{Prefetched, prefetch};
 pub use sigmoid::tabulated_sigmoid;
 
@@ -16,7 +16,12 @@ use crate::data::Row;
 ///
 /// Only inlined code gains, so mark the closure and all that it calls `#[inline(always)]`.
 /// With `-C symbol-mangling-version=v0`, a profile names each use by the function that it is in.
-#[multiversion::multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))]
+/// A debug build has the plain instructions only, which saves compiling every kernel three times.
+#[cfg_attr(
+    not(debug_assertions),
+    multiversion::multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))
+)]
+#[cfg_attr(debug_assertions, inline(never))]
 pub fn vectorized<R, F: FnOnce() -> R>(work: F) -> R {
     work()
 }

@@ -54,7 +54,9 @@ fn a_beaten_reference_is_labelled_and_shown() {
         ["unresolved 0/2", "?1 (1–1) 0/2"]
     );
     let table = score_table(&results).to_string();
-    for words in ["RMSE", "uncertified", "by up to 2.00e-2", "strsaga got below the reference in 2 of 2"] {
+    for words in
+        ["RMSE", "uncertified", "by up to 2.00e-2", "strsaga got below the reference in 2 of 2"]
+    {
         assert!(table.contains(words), "{table}");
     }
 }
