@@ -1,9 +1,14 @@
 //! What the fuzz targets share.
 
-use std::io::Write;
+#[path = "../../tests/suite/data/invariants.rs"]
+pub mod invariants;
 
-use strsaga::data::{self, Dataset, Description, Request, Source};
+use std::io::Write;
+use std::sync::LazyLock;
+
 use strsaga::Objective;
+use strsaga::data::{Dataset, Preparation, Rows};
+use strsaga::experiment::Job;
 use strsaga::experiment::config::Document;
 use tempfile::NamedTempFile;
 
@@ -13,24 +18,14 @@ pub fn file(bytes: &[u8]) -> NamedTempFile {
     file
 }
 
-/// Loads the bytes, and checks what the numeric kernels rely on.
-pub fn load(bytes: &[u8], objective: Objective, prepared: bool) -> Result<Dataset, String> {
-    let file = file(bytes);
-    let source = Source::File(file.path().into());
-    let request = Request { unit_rows: prepared, intercept: prepared, ..Request::new(source, objective) };
-    let dataset = data::load(&request, &|_, _| {}).map_err(|error| error.to_string())?;
-    for row in dataset.rows.view().iter() {
-        assert!(row.label().is_finite() && row.squared_norm().is_finite());
-        assert!(row.columns().is_sorted_by(|left, right| left < right));
-        assert!(row.entries().all(|(column, _)| column < row.features()));
-    }
-    Ok(dataset)
-}
-
-/// Takes a config as far as it goes without data.
+/// Takes a config as far as it goes without running it.
 pub fn plan(document: &Document) -> Result<(), String> {
+    static DATA: LazyLock<Dataset> = LazyLock::new(|| {
+        let mut rows = Rows::default();
+        (0..1000).for_each(|row| rows.push((row % 2).into(), [(row % 10, 1.0)]));
+        Dataset::from_rows(rows, &Preparation::new(Objective::Logistic)).unwrap()
+    });
     let config = document.config().map_err(|error| error.to_string())?;
     config.resolved();
-    let data = Description { rows: 1000, features: 10, nonzeros: 5000, ..Description::default() };
-    config.plan(&data).map(drop).map_err(|error| error.to_string())
+    Job::new(&config, &DATA).map(drop).map_err(|error| error.to_string())
 }

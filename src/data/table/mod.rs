@@ -10,6 +10,7 @@ mod collector;
 mod date;
 mod delimited;
 mod dialect;
+mod digits;
 mod doubt;
 mod encoder;
 mod fault;

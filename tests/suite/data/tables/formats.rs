@@ -134,6 +134,27 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(crate::setup::seeded(300))]
+
+    #[test]
+    fn numbers_are_read_as_the_standard_library_reads_them(
+        texts in vec(prop_oneof!["-?[0-9]{1,9}(\\.[0-9]{0,20})?", "0\\.0{0,9}[0-9]{9,17}", tie()], 100),
+    ) {
+        let dataset = read(table("a,y", 100, |row| format!("1,{}", texts[row])), VALUES).unwrap();
+        for (row, text) in dataset.rows().view().iter().zip(&texts) {
+            prop_assert_eq!(row.label(), text.parse::<f64>().unwrap(), "{}", text);
+        }
+    }
+}
+
+/// As near as 19 digits come to the middle between two doubles.
+fn tie() -> impl Strategy<Value = String> {
+    (0..1_u128 << 52, 0..2_u128).prop_map(|(fraction, above)| {
+        format!("1.{:018}", (((2 * fraction + 1) * 10_u128.pow(18)) >> 53) + above)
+    })
+}
+
 fn number() -> impl Strategy<Value = f64> {
     let short = (-99_999_999_999_i64..99_999_999_999, 0..12)
         .prop_map(|(digits, places): (i64, i32)| digits as f64 / 10_f64.powi(places));
