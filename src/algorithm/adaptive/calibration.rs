@@ -1,11 +1,12 @@
 //! For the logistic loss: the factor that turns a filter's mean margin into honest log-odds.
 
+use super::lanewise::clamp;
 use crate::algorithm::State;
 use crate::model::Loss;
 use crate::model::kernel::{Batch, Lanes};
 
 /// The gain stays in this range, so that what one period taught cannot mute the next one's signal.
-const LEAST_GAIN: f64 = 0.8;
+const LEAST_GAIN: f64 = 0.6;
 const MOST_GAIN: f64 = 3.0;
 
 /// A confident mistake has no curvature, so its Newton step needs a limit.
@@ -62,9 +63,4 @@ impl Calibration {
         let &[damping, gain, curvature] = state.groups("calibration")? else { return None };
         Some(Self { damping: Batch(damping), gain: Batch(gain), curvature: Batch(curvature) })
     }
-}
-
-#[inline(always)]
-fn clamp(values: Batch, least: f64, most: f64) -> Batch {
-    values.map(|value| value.clamp(least, most))
 }
