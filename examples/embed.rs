@@ -7,7 +7,7 @@ use strsaga::live::{Learner, Predictor, Settings};
 use strsaga::random::Seed;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let mut learner = Learner::new(Settings { window: Some(20_000), ..Settings::default() })?;
+    let mut learner = Learner::new(Settings::default())?;
     let mut feed = Seed::new(1, 0).generator("feed");
 
     for second in 1..=100 {
@@ -15,13 +15,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             let (page, hour) = (feed.random_range(0..50), feed.random_range(0..24));
             let clicked = feed.random_bool(if page % 2 == 0 { 0.8 } else { 0.1 });
             // Any u64 will do for an id, a hash too.
-            learner.push(f64::from(clicked), &[(page, 1.0), (1000 + hour, 1.0)])?;
+            learner.learn(f64::from(clicked), &[(page, 1.0), (1000 + hour, 1.0)])?;
         }
-        learner.advance(2000);
         if second % 20 == 0 {
             let status = learner.status();
             let (rows, loss) = (status.tally.rows(), status.tally.loss().unwrap_or(f64::NAN));
-            println!("{rows} rows: log-loss {loss:.4}, |T| = {}", status.sample_size);
+            println!("{rows} rows: log-loss {loss:.4}, {} ids", status.features);
         }
     }
     println!(
