@@ -9,6 +9,7 @@ mod interface;
 pub(crate) mod kernel;
 mod linear;
 mod loss;
+#[cfg(feature = "experiments")]
 mod optimum;
 pub(crate) mod strangers;
 mod usual_rank;
@@ -21,5 +22,6 @@ pub use factorization::Factorization;
 pub use interface::Model;
 pub use linear::Linear;
 pub use loss::Loss;
+#[cfg(feature = "experiments")]
 pub use optimum::{Optimum, minimize, prefix_optima};
 pub(crate) use usual_rank::UsualRank;
