@@ -6,7 +6,9 @@ import sys
 from pathlib import Path
 
 for page in sys.argv[1:]:
-    blocks = re.findall(r"^```sh\n(.*?)^```$", Path(page).read_text(), flags=re.S | re.M)
+    blocks = re.findall(
+        r"^```sh\n(.*?)^```$", Path(page).read_text(), flags=re.DOTALL | re.MULTILINE
+    )
     if not blocks:
         sys.exit(f"{page} has no commands")
     subprocess.run(["bash", "-euxo", "pipefail", "-c", "".join(blocks)], check=True)

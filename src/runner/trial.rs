@@ -88,7 +88,11 @@ impl Trial<'_> {
         let mut points: Vec<Point> = parts.into_iter().rev().flatten().collect();
 
         let labels = self.stream.training().iter().map(|row| row.label().abs());
-        let limit = divergence_limit(self.stream.model, labels.fold(0.0, f64::max));
+        // One that learns once has a prior of its own, so the config's penalty says nothing of it.
+        let limit = match self.contender.method.kind().can(Ability::LearnOnce) {
+            true => f64::MAX,
+            false => divergence_limit(self.stream.model, labels.fold(0.0, f64::max)),
+        };
         let sound = |point: &&mut Point| {
             let fits =
                 |it: Measurement| it.risk <= limit && it.test.loss.is_none_or(f64::is_finite);
