@@ -41,8 +41,11 @@ pub(super) fn download(
     file: &mut File,
     on_download: OnDownload,
 ) -> Result<String, Failure> {
+    // ring builds in a fraction of the time of the default provider.
+    let provider = rustls::crypto::ring::default_provider().into();
+    let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(provider);
     let agent: Agent = Agent::config_builder()
-        .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
+        .tls_config(tls.root_certs(RootCerts::PlatformVerifier).build())
         // No redirect may lead from a verified server to an unverified one.
         .https_only(url.starts_with("https:"))
         .timeout_resolve(Some(patience))

@@ -4,7 +4,7 @@
 //! anchor t_i equals the prediction x_iᵀw.
 
 use rand::seq::SliceRandom;
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
 
 use super::certificate::Certificate;
 use super::prefixes::Prefixes;

@@ -1,7 +1,7 @@
 //! The paired statistic, by hand and by simulation.
 
 use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
 use rand_distr::{Distribution, LogNormal};
 use strsaga::experiment::results::{Estimate, Paired, Score, Standing};
 

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use proptest::prelude::*;
 use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
 use rand_distr::StandardNormal;
 use strsaga::data::{Rows, RowsView};
 use strsaga::experiment::store::Stored;
