@@ -110,9 +110,11 @@ def optimum(binary: Path, write: Callable[[Path], object], loss: str) -> float:
         config, out = Path(name) / "job.toml", Path(name) / "out"
         config.write_text(CONFIG.format(loss=loss, l2=L2, label=LABELS[loss], unused=unused))
         write(Path(name) / "table")
-        command = [str(binary), "run", str(config), "--out", str(out), "--quiet"]
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-        return float(pd.read_csv(out / "curves.csv", float_precision="round_trip")["optimum"][0])
+        command = [str(binary), "run", str(config), "--out", str(out)]
+        ran = subprocess.run(command, check=False, capture_output=True, text=True)
+        if ran.returncode != 0:
+            sys.exit(ran.stderr)
+        return float(pd.read_csv(out / "curves.csv")["optimum"][0])
 
 
 def main() -> None:

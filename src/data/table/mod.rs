@@ -10,7 +10,6 @@ mod collector;
 mod date;
 mod delimited;
 mod dialect;
-mod digits;
 mod doubt;
 mod encoder;
 mod fault;
