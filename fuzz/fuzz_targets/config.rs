@@ -5,6 +5,7 @@
 use std::path::Path;
 
 use strsaga::experiment::config::Document;
+use strsaga::experiment::sweep::Sweep;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     // A trace's path would be opened, and that parser has its own target.
@@ -16,7 +17,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let result = Document::parse(toml, Path::new("fuzz.toml")).and_then(|mut document| {
         parts.try_for_each(|assignment| document.set(assignment))?;
         let _ = strsaga_fuzz::plan(&document);
-        document.cell(&vec![0; document.grid().count()])
+        let _ = Sweep::new(document).map_err(|error| error.to_string());
+        Ok(())
     });
     let _ = result.map_err(|error| error.to_string());
 });
