@@ -1,5 +1,6 @@
 //! The algorithms, against their contract and against dense textbook versions.
 
+mod adaptive;
 mod asgd;
 mod contract;
 mod dense;
@@ -13,7 +14,7 @@ mod window;
 
 use ndarray::Array1;
 use proptest::prelude::*;
-use strsaga::algorithm::{Algorithm, Method, built_in};
+use strsaga::algorithm::{Ability, Algorithm, Method, built_in};
 use strsaga::random::Seed;
 
 use crate::samples::Dense;
@@ -65,6 +66,11 @@ fn every_method() -> Vec<Method> {
     let batched = method("sgd", &[("batch", 3.0.into()), ("decay", 1e-4.into())]);
     let others = [alternating("strsaga"), alternating("dynasaga"), batched];
     usual.chain(unaveraged).chain(others).collect()
+}
+
+/// Whether it fits the stated penalty and window. One that learns once finds its own.
+fn fits_the_stated_objective(method: &Method) -> bool {
+    !method.kind().can(Ability::LearnOnce)
 }
 
 fn alternating(kind: &str) -> Method {

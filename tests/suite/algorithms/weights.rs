@@ -6,7 +6,7 @@ use strsaga::algorithm::Choice;
 use strsaga::data::Rows;
 use strsaga::model::{AnyModel, Linear, Loss};
 
-use super::{Case, SEED, bursts, every_method, stepped};
+use super::{Case, SEED, bursts, every_method, fits_the_stated_objective, stepped};
 use crate::samples::{Dense, distance, each_model, linear_rows, reweighted};
 
 /// By gradient descent.
@@ -28,12 +28,29 @@ fn every_algorithm_converges_to_the_weighted_optimum() {
         // Many copies have the same optimum, and serve an algorithm that uses each row once.
         let rows = few.select((0..20_000).map(|index| index % 20));
         let problem = Dense { model, rows: rows.view() };
-        for method in every_method() {
+        for method in every_method().into_iter().filter(fits_the_stated_objective) {
             let usual = method.settings().get("step_size").and_then(Choice::number);
             let step_size = usual.unwrap_or(0.01);
             let case = Case { problem, step_size, budget: 100_000, arrived: &[20_000] };
             let left = excess(&case.run(&method)[0]);
             assert!(left < 0.05 * unweighted, "{method:?} leaves {left:e} of {unweighted:e}");
+        }
+    }
+}
+
+#[test]
+fn an_algorithm_with_its_own_objective_finds_the_weighted_mean() {
+    for (loss, expected) in [(Loss::Logistic, 3_f64.ln()), (Loss::Squared, 0.5)] {
+        let mut rows = Rows::default();
+        for row in linear_rows(3, 10_000, 6, 3, Loss::Logistic).view().iter() {
+            rows.push_weighted(row.label(), 2.0 + row.label(), [(0, 1.0)]);
+        }
+        let problem =
+            Dense { model: AnyModel::Linear(Linear { loss, l2: 0.05 }), rows: rows.view() };
+        for method in every_method().iter().filter(|it| !fits_the_stated_objective(it)) {
+            let case = Case { problem, step_size: 0.01, budget: 10_000, arrived: &[10_000] };
+            let mean = case.run(method)[0][0];
+            assert!((mean / expected - 1.0).abs() < 0.05, "{method:?}, {loss:?}: {mean}");
         }
     }
 }

@@ -5,11 +5,11 @@ use std::collections::{BTreeSet, VecDeque};
 use ndarray::Array1;
 use proptest::prelude::*;
 use strsaga::algorithm::{Ability, Method, State, Window, built_in};
-use strsaga::data::RowsView;
+use strsaga::data::{Row, Rows, RowsView};
 use strsaga::live::{Learner, Settings};
 use strsaga::model::{AnyModel, Linear, Loss, minimize};
 
-use super::{SEED, bursts, dense, every_method, stepped};
+use super::{SEED, bursts, dense, every_method, fits_the_stated_objective, stepped};
 use crate::samples::{Dense, distance, linear_rows, reweighted};
 
 const STEP_SIZE: f64 = 0.2;
@@ -140,6 +140,9 @@ proptest! {
         let rows = linear_rows(seed, 200, features, 4, model.loss);
         for kind in built_in().iter().filter(|kind| kind.can(Ability::Train)) {
             let method = stepped(&kind.clone().into(), 0.05);
+            if !fits_the_stated_objective(&method) {
+                continue;
+            }
             let mut measured = method.start_with_window(AnyModel::Linear(model), SEED, window).unwrap();
             let mut learner = learner(&method, model, window);
             let (mut pushed, mut expected) = (0, vec![0.0; rows.view().features()]);
@@ -150,6 +153,34 @@ proptest! {
                 measured.write_weights(&mut expected);
                 let distance = distance(&weights(&learner, expected.len()), &expected.clone().into());
                 prop_assert!(distance < 1e-9, "{kind:?} is {distance:e} off after {arrived} rows");
+            }
+        }
+    }
+
+    #[test]
+    fn an_experiment_measures_what_is_shipped_by_one_that_learns_once(
+        seed in 0..1000_u64, budget in 1..150_u64, features in 6..20_u32,
+    ) {
+        let model = Linear { loss: Loss::Squared, l2: 1e-2 };
+        let plain = linear_rows(seed, 200, features, 4, model.loss);
+        let mut rows = Rows::default();
+        for row in plain.view().iter() {
+            let entries = row.entries().map(|(column, value)| (column as u32 + 1, value));
+            rows.push(row.label(), entries.chain([(0, 1.0)]));
+        }
+        for kind in built_in().iter().filter(|kind| kind.can(Ability::LearnOnce)) {
+            let mut measured = Method::from(kind.clone()).start(AnyModel::Linear(model), SEED).unwrap();
+            for tick in 1..=200_u64.div_ceil(budget) {
+                measured.advance(rows.view(), budget);
+                prop_assert_eq!(measured.gradients(), (tick * budget).min(200));
+            }
+            let settings = Settings { algorithm: kind.clone(), loss: model.loss, ..Settings::default() };
+            let mut learner = Learner::new(settings).unwrap();
+            let by_id = |row: Row| Vec::from_iter(row.entries().map(|(column, x)| (column as u64, x)));
+            plain.view().iter().for_each(|row| learner.learn(row.label(), &by_id(row)).unwrap());
+            for (shipped, row) in plain.view().iter().zip(rows.view().iter()) {
+                let difference = learner.predict(&by_id(shipped)).label - measured.predict(row);
+                prop_assert!(difference.abs() < 1e-9, "{kind:?} is {difference:e} off");
             }
         }
     }
@@ -210,9 +241,13 @@ fn whatever_keeps_a_window_follows_a_change_of_labels() {
     for row in linear_rows(1, 2000, 12, 5, model.loss).view().iter() {
         rows.push(-row.label(), row.entries().map(|(column, value)| (column as u32, value)));
     }
-    let newest = Dense { model: AnyModel::Linear(model), rows: rows.view().slice(3800..4000) };
-    let best = minimize(model, newest.rows, 1e-12).1.risk;
     for method in every_method() {
+        let (l2, count) =
+            if fits_the_stated_objective(&method) { (model.l2, 200) } else { (1e-6, 2000) };
+        let model = Linear { l2, ..model };
+        let newest =
+            Dense { model: AnyModel::Linear(model), rows: rows.view().slice(4000 - count..4000) };
+        let best = minimize(model, newest.rows, 1e-12).1.risk;
         let started = stepped(&method, 0.05).start_with_window(newest.model, SEED, 200);
         assert_eq!(started.is_ok(), method.kind().can(Ability::KeepWindow));
         let Ok(mut algorithm) = started else { continue };
@@ -221,7 +256,7 @@ fn whatever_keeps_a_window_follows_a_change_of_labels() {
         }
         let mut weights = newest.start();
         algorithm.write_weights(weights.as_slice_mut().unwrap());
-        let [left, at_first] = [weights, newest.start()].map(|it| newest.risk(200, &it).0 - best);
+        let [left, at_first] = [weights, newest.start()].map(|it| newest.risk(count, &it).0 - best);
         assert!(left < 0.1 * at_first, "{method:?} leaves {left:e} of {at_first:e}");
         assert_eq!(algorithm.sample_size(), 200);
     }

@@ -118,14 +118,18 @@ impl Gauges {
     }
 
     /// Finds z, and returns false if a column that has no unit yet has left its centre.
+    /// An anchor's z is exactly 1, so that a target that has not changed gives no error at all.
     #[inline(always)]
-    pub fn standardize(&mut self) -> bool {
+    pub fn standardize(&mut self, anchored: bool) -> bool {
         let (zero, mut strayed) = (Batch::splat(0.0), Batch::splat(0.0));
         for ((block, &x), z) in self.blocks.iter().zip(&self.values[1..]).zip(&mut self.z) {
             let (change, per_unit) = (Batch(x) - block.centre, block.scale.per_unit);
             *z = (change * per_unit).0;
             strayed = strayed + zero.if_below(per_unit.map(f64::abs), zero, change.map(f64::abs));
         }
+        if anchored {
+ self.z[0][0] = 1.0;
+}
         strayed.all_within(zero)
     }
 

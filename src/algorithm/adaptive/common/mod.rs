@@ -71,7 +71,7 @@ impl Common {
     /// The members' part of the forecast for the row in hand, after one step of their walk.
     #[inline(always)]
     pub fn forecast(&mut self) -> Forecast {
-        while !self.gauges.standardize() {
+        while !self.gauges.standardize(self.anchored) {
             self.wake();
         }
         let &Priors { walk, intercept_walk, .. } = self.priors;
