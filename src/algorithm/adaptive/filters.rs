@@ -126,9 +126,10 @@ impl Filters {
         match self.slots.get_mut(column).map(std::mem::take) {
             None => {}
             Some(0) => _ = self.sparse.take(column),
-            Some(_) => {
-                self.common.forget(column);
-                self.number_slots();
+            Some(slot) => {
+                if let Some(moved) = self.common.forget(slot) {
+                    self.slots[moved] = slot;
+                }
             }
         }
     }
@@ -174,7 +175,7 @@ impl Filters {
     /// Moves columns between the groups, by their shares of the `rows` so far.
     #[cold]
     fn regroup(&mut self, rows: f64) {
-        for (column, belief) in self.common.dismiss(|_, present| present < SPARSE_BELOW * rows) {
+        for (column, belief) in self.common.dismiss_rarer_than(SPARSE_BELOW * rows) {
             self.sparse.put(column, belief);
             self.slots[column] = 0;
         }

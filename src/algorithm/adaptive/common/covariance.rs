@@ -49,6 +49,16 @@ impl Covariance {
         self.links.resize(triangle(self.linked()), Batch::splat(0.0));
     }
 
+    /// Drops a place, and moves the last one there.
+    pub fn swap_remove(&mut self, place: usize) {
+        let last = self.variances.len() - 1;
+        for other in (0..self.linked()).filter(|&other| other != place && place < MOST_LINKED) {
+            self.links[position(place, other)] = self.get(last, other);
+        }
+        self.variances.swap_remove(place);
+        self.links.truncate(triangle(self.linked()));
+    }
+
     /// The covariance of these places, in this order.
     pub fn among(&self, places: &[usize]) -> Self {
         let row = |i: usize| (0..i).map(move |k| self.get(places[i], places[k]));

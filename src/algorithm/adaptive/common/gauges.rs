@@ -128,8 +128,8 @@ impl Gauges {
             strayed = strayed + zero.if_below(per_unit.map(f64::abs), zero, change.map(f64::abs));
         }
         if anchored {
- self.z[0][0] = 1.0;
-}
+            self.z[0][0] = 1.0;
+        }
         strayed.all_within(zero)
     }
 

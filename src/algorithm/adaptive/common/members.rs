@@ -31,13 +31,9 @@ impl Common {
         self.gauges.values()[self.columns.len() - 1] = x;
     }
 
-    /// Gives up the members, other than the anchor, for whose column and number of rows `leaves`
-    /// is true.
-    pub fn dismiss(&mut self, leaves: impl Fn(usize, f64) -> bool) -> Vec<(usize, Belief)> {
-        let stays = |&place: &usize| {
-            (place == 0 && self.anchored)
-                || !leaves(self.columns[place], self.gauges.get(place).present)
-        };
+    /// Gives up the members that have been in fewer than this many rows.
+    pub fn dismiss_rarer_than(&mut self, rows: f64) -> Vec<(usize, Belief)> {
+        let stays = |&place: &usize| self.gauges.get(place).present >= rows;
         let (kept, gone): (Vec<_>, Vec<_>) = (0..self.columns.len()).partition(stays);
         let release = |place| {
             if self.anchored {
@@ -57,15 +53,22 @@ impl Common {
         beliefs
     }
 
-    /// Drops a member. Rows that lack it keep their margins, unless it was the only constant one.
-    pub fn forget(&mut self, column: usize) {
-        if self.anchored && self.columns[0] == column {
-            for place in 0..self.columns.len() {
-                self.gauges.values()[place] = self.gauges.get(place).recent;
-            }
-            self.replace_anchor();
+    /// Drops a member in constant time, and returns the column that takes over its slot.
+    /// Rows that lack it keep their margins, unless it was the anchor.
+    pub fn forget(&mut self, slot: u32) -> Option<usize> {
+        let (place, last) = (slot as usize - Gauges::FIRST_SLOT, self.columns.len() - 1);
+        match place {
+            _ if !self.anchored => {}
+            0 => self.end_centring(),
+            _ => self.uncentre(place),
         }
-        self.dismiss(|member, _| member == column);
+        self.gauges.set(place, self.gauges.get(last));
+        self.gauges.set(last, Gauge::default());
+        self.columns.swap_remove(place);
+        self.means.swap_remove(place);
+        self.covariance.swap_remove(place);
+        self.reach.pop();
+        self.columns.get(place).copied()
     }
 
     /// Whether the row in hand shows that the anchor is not constant after all.
@@ -74,8 +77,7 @@ impl Common {
         self.anchored && !self.gauges.is_first_unchanged()
     }
 
-    /// Hands the intercept to another member that is still constant in the row in hand. If there
-    /// is none, centring ends, and the intercept becomes the old anchor's ordinary weight.
+    /// Hands the intercept to another member that is still constant in the row in hand, if any.
     pub fn replace_anchor(&mut self) {
         let is_constant = |&place: &usize| {
             let Gauge { scale, recent, .. } = self.gauges.get(place);
@@ -89,11 +91,16 @@ impl Common {
             self.columns.swap(0, heir);
             self.gauges.values().swap(0, heir);
         } else {
-            (1..self.columns.len()).for_each(|place| self.uncentre(place));
-            self.anchored = false;
-            let (prior, variance) = (self.priors.variance, self.covariance.variances()[0]);
-            self.shrink(0, prior / (prior + variance));
+            self.end_centring();
         }
+    }
+
+    /// The intercept becomes the anchor's ordinary weight.
+    fn end_centring(&mut self) {
+        (1..self.columns.len()).for_each(|place| self.uncentre(place));
+        self.anchored = false;
+        let (prior, variance) = (self.priors.variance, self.covariance.variances()[0]);
+        self.shrink(0, prior / (prior + variance));
     }
 
     /// Gives the first place to a constant column. Its value is its unit, so that its z is 1.

@@ -94,6 +94,36 @@ fn forgetting_a_column_leaves_the_rows_that_lack_it_alone() {
     });
 }
 
+/// A weight that is dropped must leave no trace in the links of the one that takes its place.
+#[test]
+fn the_order_of_forgetting_does_not_matter_to_what_is_learnt_next() {
+    let (shape, loss) = (super::Shape { full: 6, partial: 0, intercept: true }, Loss::Squared);
+    // The rows that follow are too few to move a unit, whose turns depend on the places.
+    let (rows, mut next) = (shape.rows(1, 1000, loss), Rows::default());
+    for row in rows.view().slice(0..3).iter() {
+        let entries = row.entries().map(|(column, x)| (column as u32, x));
+        next.push(row.label(), entries.filter(|(column, _)| ![2, 5].contains(column)));
+    }
+    let [one, other] = [[2, 5], [5, 2]].map(|columns| {
+        let mut algorithm = trained(loss, &rows);
+        columns.into_iter().for_each(|column| algorithm.forget(column));
+        learn(&mut *algorithm, next.view());
+        weights(&*algorithm, 7)
+    });
+    assert!(super::distance(&one, &other) < 1e-12);
+}
+
+#[test]
+fn every_column_of_a_very_long_row_can_be_forgotten() {
+    const COLUMNS: u32 = 100_000;
+    let mut rows = Rows::default();
+    rows.push(1.0, (0..COLUMNS).map(|column| (column, 1.0)));
+    let mut algorithm = trained(Loss::Logistic, &rows);
+    (0..COLUMNS as usize).for_each(|column| algorithm.forget(column));
+    assert_eq!(learn(&mut *algorithm, rows.view()), [0.0]);
+    assert!(algorithm.predict(rows.view().row(0)) > 0.0);
+}
+
 #[test]
 fn the_state_grows_with_the_columns_and_holds_no_row() {
     let (shape, loss) = (SHAPES[1], Loss::Squared);
