@@ -25,7 +25,7 @@ const LISTS: [&str; 14] = [
     "wide",
 ];
 
-fn saved(algorithm: &dyn Algorithm) -> State {
+fn saved(algorithm: &dyn Algorithm) -> State<'static> {
     let mut state = State::default();
     algorithm.save(&mut state);
     state
@@ -56,7 +56,7 @@ proptest! {
                 state = saved(&*resumed);
             }
             assert_eq!(actual, margins(loss, &rows), "{shape:?}, {loss:?}");
-            assert_eq!(state, saved(&*trained(loss, &rows)), "{shape:?}, {loss:?}");
+            assert_eq!(numbers(&state), numbers(&saved(&*trained(loss, &rows))), "{shape:?}, {loss:?}");
         });
     }
 
@@ -140,9 +140,14 @@ fn the_state_grows_with_the_columns_and_holds_no_row() {
 fn a_state_that_is_not_whole_is_refused() {
     let state = saved(&*trained(Loss::Logistic, &SHAPES[2].rows(1, 100, Loss::Logistic)));
     let is_refused = |name: &str, change: &dyn Fn(&mut Vec<f64>)| {
-        let (mut damaged, mut list) = (state.clone(), state.list(name).unwrap().to_vec());
-        change(&mut list);
-        damaged.put(name, list);
+        let mut damaged = State::default();
+        for other in LISTS {
+            let mut list = state.list(other).unwrap().to_vec();
+            if other == name {
+                change(&mut list);
+            }
+            damaged.put(other, list);
+        }
         start(Loss::Logistic).restore(&damaged).is_none()
     };
     for name in LISTS {
