@@ -49,12 +49,6 @@ impl Engine {
         Ok(Self { algorithm: method.start(model, seed)?, method, model, seed })
     }
 
-    pub fn state(&self) -> State {
-        let mut state = State::default();
-        self.save(&mut state);
-        state
-    }
-
     /// Spends a large budget slice by slice, and leaves the last slice in it. Returns false if
     /// `hurry` stopped it sooner. The slices are the same wherever it stops and goes on.
     pub fn spend_most(&mut self, rows: RowsView, budget: &mut u64, hurry: Hurry) -> bool {
@@ -87,7 +81,9 @@ impl Clone for Engine {
     fn clone(&self) -> Self {
         let Self { ref method, model, seed, .. } = *self;
         let mut algorithm = method.start(model, seed).expect("it has started before");
-        algorithm.restore(&self.state()).expect("an algorithm reads what it has saved");
+        let mut state = State::default();
+        self.save(&mut state);
+        algorithm.restore(&state).expect("an algorithm reads what it has saved");
         Self { method: method.clone(), model, seed, algorithm }
     }
 }

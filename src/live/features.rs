@@ -1,5 +1,7 @@
 //! The columns of a stream's ids, and which ids to forget when there are too many.
 
+use std::cmp::Reverse;
+
 use super::LiveError;
 use crate::data::IdMap;
 
@@ -9,7 +11,8 @@ pub(super) const INTERCEPT: u32 = 0;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Features {
     pub ids: IdMap,
-    /// The number of the last row that had each column. A window has no need of it.
+    /// The number of the last row that had each column, or 0. It is noted only once half the room
+    /// for ids is taken, so most streams never pay for it.
     pub last_seen: Vec<u64>,
     /// The ids that have been forgotten for lack of room.
     pub forgotten: u64,
@@ -32,22 +35,26 @@ impl Features {
     }
 
     #[inline(always)]
-    pub fn see(&mut self, columns: &[u32], row: u64) {
-        self.last_seen.resize(self.ids.bound(), 0);
-        columns.iter().for_each(|&column| self.last_seen[column as usize] = row);
+    pub fn see(&mut self, columns: &[u32], row: u64, most: usize) {
+        if self.ids.len() > most / 2 {
+            self.last_seen.resize(self.ids.bound(), 0);
+            columns.iter().for_each(|&column| self.last_seen[column as usize] = row);
+        }
     }
 
     /// Keeps three quarters of `most` ids, those seen last, and tells `forget` of the others.
     #[cold]
     pub fn make_room(&mut self, most: usize, mut forget: impl FnMut(usize)) {
-        let seen = |(_, column): (u64, u32)| (self.last_seen[column as usize], column);
+        self.last_seen.resize(self.ids.bound(), 0);
+        // Of ids that were last seen together, those that came early are likelier to be common.
+        let seen = |(_, column): (u64, u32)| (self.last_seen[column as usize], Reverse(column));
         let mut columns: Vec<_> = self.ids.in_order().map(seen).collect();
         let excess = columns.len() - (most - most / 4);
         columns.select_nth_unstable(excess);
         columns.truncate(excess);
         // New ids then take the columns in rising order, which suits the cache.
-        columns.sort_unstable_by_key(|&(_, column)| std::cmp::Reverse(column));
-        for (_, column) in columns {
+        columns.sort_unstable_by_key(|&(_, column)| column);
+        for (_, Reverse(column)) in columns {
             self.ids.remove(column);
             forget(column as usize);
         }

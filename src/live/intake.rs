@@ -152,7 +152,7 @@ impl Learner {
         }
         if !keeps_rows {
             let number = self.history.tally.rows + incoming.len() as u64;
-            self.features.see(&incoming.columns[start..], number);
+            self.features.see(&incoming.columns[start..], number + 1, self.settings.max_ids);
         }
         incoming.end_row(target, weight);
         self.history.numbering.add(entries);

@@ -128,7 +128,7 @@ pub(super) fn read_predictor(input: &mut Decoder) -> Result<Predictor, FileProbl
 }
 
 impl Engine {
-    fn into_state(self) -> Option<State> {
+    fn into_state(self) -> Option<State<'static>> {
         let real = |count: u64| count as f64;
         let mut state = State::default();
         let mut put_iterate = |(_, cells, scale, drift, steps): Iterate| {

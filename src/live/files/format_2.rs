@@ -1,9 +1,9 @@
 //! Format 2. Its stored types never change; a change to what is stored is a new format.
 //!
 //! In order: a [`Model`], its weights, their names, a [`Life`], the ids, the free columns, the
-//! last row of each column, the rows in memory, and the algorithm's lists of numbers.
+//! last row of each column, the rows in memory, and the algorithm's lists of numbers in pieces.
 
-use std::io;
+use std::{io, mem};
 
 use serde::{Deserialize, Serialize};
 
@@ -23,7 +23,7 @@ use crate::live::{Bookmark, FileProblem, Learner, Predictor, Settings, Tally};
 /// The memory for one id: its weight or its column, and its share of a growing hash table.
 pub(super) const BYTES_PER_ID: usize = 80;
 /// The memory for the algorithm's numbers, as read and as restored, for each byte in the file.
-pub(super) const BYTES_PER_STATE_BYTE: usize = 4;
+pub(super) const BYTES_PER_STATE_BYTE: usize = 6;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Model {
@@ -94,7 +94,7 @@ pub(super) struct Parts {
     pub free: Vec<u32>,
     pub last_seen: Vec<u64>,
     pub held: Held,
-    pub state: State,
+    pub state: State<'static>,
 }
 
 pub(super) fn write(out: &mut Encoder, predictor: &Predictor, learner: &Learner) -> io::Result<()> {
@@ -113,18 +113,21 @@ pub(super) fn write(out: &mut Encoder, predictor: &Predictor, learner: &Learner)
         let are_ones = row.values().iter().all(|&value| value == 1.0);
         out.packed(if are_ones { &[] } else { row.values() }, f64::to_le_bytes)?;
     }
-    let State(lists) = learner.engine.state();
-    out.put(&lists.len())?;
-    for (name, numbers) in lists {
-        // A list takes half the room if single precision holds it exactly.
-        let is_single = numbers.iter().all(|&number| f64::from(number as f32) == number);
-        out.put(&(name, is_single))?;
-        match is_single {
-            true => out.packed(&numbers, |number| (number as f32).to_le_bytes())?,
-            false => out.packed(&numbers, f64::to_le_bytes)?,
-        }
+    let mut written = Ok(());
+    learner.engine.save(&mut State::passing_to(&mut |name, numbers| {
+        written = mem::replace(&mut written, Ok(())).and_then(|()| write_piece(out, name, numbers));
+    }));
+    written
+}
+
+/// A piece takes half the room if single precision holds it exactly.
+fn write_piece(out: &mut Encoder, name: &str, numbers: &[f64]) -> io::Result<()> {
+    let is_single = numbers.iter().fold(true, |all, &it| all & (f64::from(it as f32) == it));
+    out.put(&(name, is_single))?;
+    match is_single {
+        true => out.packed(numbers, |number| (number as f32).to_le_bytes()),
+        false => out.packed(numbers, f64::to_le_bytes),
     }
-    Ok(())
 }
 
 pub(super) fn read_predictor(input: &mut Decoder) -> Result<Predictor, FileProblem> {
@@ -140,12 +143,12 @@ pub(super) fn read_learner(mut input: Decoder) -> Result<Learner, FileProblem> {
     let held = read_rows(&mut input, Decoder::take)?;
     require_memory(BYTES_PER_STATE_BYTE * input.0.len() + BYTES_PER_ID * ids.len())?;
     let mut state = State::default();
-    for _ in 0..input.take::<usize>()? {
+    while !input.0.is_empty() {
         match input.take()? {
             (name, true, bytes) => {
-                state.put(name, unpacked(bytes, f32::from_le_bytes).map(f64::from))
+                state.extend(name, unpacked(bytes, f32::from_le_bytes).map(f64::from))
             }
-            (name, false, bytes) => state.put(name, unpacked(bytes, f64::from_le_bytes)),
+            (name, false, bytes) => state.extend(name, unpacked(bytes, f64::from_le_bytes)),
         }
     }
     Parts { predictor, life, ids, free, last_seen, held, state }.into_learner()
@@ -281,8 +284,7 @@ impl Parts {
         drop(state);
         let ids = IdMap::from_parts(ids, free)?;
         let fits = (engine.sample_size() as u64..=rows).contains(&(held.view().len() as u64))
-            && held.view().features() <= ids.bound()
-            && (settings.keeps_rows() || ids.len() == 0 || last_seen.len() == ids.bound());
+            && held.view().features() <= ids.bound();
 
         let order = |(classes, rises, falls, last)| Order { classes, rises, falls, last };
         let ([position, digest, previous_digest], [weight, losses, mistakes]) =

@@ -12,7 +12,7 @@ use super::trail::Trail;
 use super::{Report, StreamError};
 
 /// With this many batches waiting, reading stops, and the pipe slows the producer.
-const QUEUE: usize = 2;
+const QUEUE: usize = 4;
 
 pub(super) enum Event {
     Report(Report),

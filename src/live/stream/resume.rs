@@ -4,13 +4,14 @@ use std::collections::{BTreeMap, HashMap};
 
 use foldhash::fast::RandomState;
 use indicatif::HumanCount;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::feed::Event;
-use super::source::{Batch, Reading, Source, hash_row};
+use super::source::{Batch, Reading, Source};
 use super::trail::Trail;
 use super::{Report, StreamError};
 use crate::data::DataError;
-use crate::live::Bookmark;
+use crate::live::{Bookmark, Example};
 
 /// So many rows may have been added or removed among the last ones.
 const DRIFT: u64 = 4;
@@ -113,7 +114,6 @@ impl Walk {
 
     /// Reads up to this position, or to the end.
     fn go_to(&mut self, position: u64) -> Result<(), DataError> {
-        let mut words = Vec::new();
         while let left @ 1.. = position.saturating_sub(self.trail.bookmark.position) {
             if !self.source.read(&mut self.batch, left.try_into().unwrap_or(usize::MAX))? {
                 break;
@@ -124,7 +124,7 @@ impl Walk {
                 let position = self.trail.bookmark.position;
                 if self.is_first_format {
                     let previous_digest = self.first_format.digest;
-                    let digest = hash_row(previous_digest, &self.batch, head, &mut words);
+                    let digest = first_digest(previous_digest, self.batch.example(head));
                     self.first_format = Bookmark { position, digest, previous_digest };
                 } else if let Some(&after) = self.last_rows.get(&head.hash) {
                     let (count, closest) = self.votes.entry(position + after).or_insert((0, after));
@@ -150,4 +150,12 @@ impl Walk {
         let best = ends.min_by_key(|&(end, &(_, closest))| (closest, end.abs_diff(self.seen_rows)));
         best.map(|(&end, _)| end)
     }
+}
+
+/// Format 1's digest of a row and of those before it.
+fn first_digest(previous: u64, row: Example) -> u64 {
+    let head = (previous, row.label.number().unwrap_or_default());
+    let pair = |&(id, value): &(u64, f64)| [id.to_le_bytes(), value.to_le_bytes()];
+    let pairs = Vec::from_iter([&head].into_iter().chain(row.entries).map(pair));
+    xxh3_64(pairs.as_flattened().as_flattened())
 }

@@ -14,6 +14,9 @@ use crate::model::Loss;
 
 /// A source remembers that it has named this many ids, and then starts again.
 const MOST_NAMED: usize = 1 << 18;
+/// A batch with both so many entries and rows is handed on, so that learning need not wait.
+const FULL_ENTRIES: usize = 8192;
+const FULL_ROWS: usize = 128;
 
 /// Where rows come from: LIBSVM text or tables, plain or compressed.
 #[derive(Clone, Debug, Default)]
@@ -137,12 +140,11 @@ pub(super) struct Source {
     has_names: bool,
     named: HashSet<u64, RandomState>,
     missing_values: u64,
-    words: Vec<[u64; 2]>,
 }
 
 impl Source {
     pub fn new(reading: Reading) -> Self {
-        let (named, words) = Default::default();
+        let named = HashSet::default();
         let has_names = reading.inputs.columns.id.is_some();
         Self {
             reading,
@@ -152,7 +154,6 @@ impl Source {
             has_names,
             named,
             missing_values: 0,
-            words,
         }
     }
 
@@ -241,31 +242,20 @@ impl Source {
             self.has_names |= row.name.is_some() && label.is_none();
             let name = row.name.filter(|_| self.has_names).map(|name| batch.keep(name));
             let weight = row.weight;
-            let mut head = Head { line: reader.line(), hash: 0, weight, label, name, entries };
+            let hash = if self.reading.is_for_training { xxh3_64(reader.text()) } else { 0 };
+            let head = Head { line: reader.line(), hash, weight, label, name, entries };
             if self.reading.is_for_training && reader.encoding().is_some() {
-                head.hash = xxh3_64(reader.text());
                 let ids = batch.entries[head.entries.clone()].iter().map(|&(id, _)| id);
                 let hashed =
                     ids.filter(|&id| reader.encoding().and_then(|it| it.name_of(id)).is_none());
                 let new = hashed.filter(|&id| self.named.insert(id));
                 batch.names.extend(new.filter_map(|id| Some((id, reader.name_of(id)?.into()))));
-            } else if self.reading.is_for_training {
-                head.hash = hash_row(0, batch, &head, &mut self.words);
             }
             batch.heads.push(head);
-            if batch.heads.len() >= most || reader.is_drained() {
+            let is_full = batch.entries.len() >= FULL_ENTRIES && batch.heads.len() >= FULL_ROWS;
+            if is_full || batch.heads.len() >= most || reader.is_drained() {
                 return Ok(true);
             }
         }
     }
-}
-
-/// A hash of a seed, and of a LIBSVM row's label and entries, however they are spelt.
-pub(super) fn hash_row(seed: u64, batch: &Batch, head: &Head, words: &mut Vec<[u64; 2]>) -> u64 {
-    let label = batch.label(head).number().unwrap_or_default();
-    let pair = |&(id, value): &(u64, f64)| [id.to_le(), value.to_bits().to_le()];
-    words.clear();
-    words.push(pair(&(seed, label)));
-    words.extend(batch.entries(head).iter().map(pair));
-    xxh3_64(bytemuck::cast_slice(words))
 }
