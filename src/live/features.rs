@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::LiveError;
 use crate::data::IdMap;
+use crate::model::kernel::prefetch;
 
 /// The column of the constant feature. An id's column is its key, which is never this.
 pub(super) const INTERCEPT: u32 = 0;
@@ -19,6 +20,18 @@ pub(super) struct Features {
 }
 
 impl Features {
+    /// Requests what [`Self::assign`] will need for these entries.
+    #[inline(always)]
+    pub fn prefetch(&self, entries: &[(u64, f64)]) {
+        let table = self.ids.table();
+        entries.iter().for_each(|&(id, _)| prefetch(table, id.min(table.len() as u64) as usize));
+    }
+
+    /// Whether the table of ids is too large to stay in the cache.
+    pub fn is_large(&self) -> bool {
+        self.ids.table().len() > 1 << 13
+    }
+
     /// Appends the column of each entry.
     #[inline(always)]
     pub fn assign(

@@ -12,6 +12,8 @@ use crate::data::{Encoding, Field, Label, Role};
 
 /// A run ends after this many entries, so that it is still in the cache when it is learnt.
 const RUN_ENTRIES: usize = 4096;
+/// The ids of the row that is so far ahead are requested from memory.
+const ROWS_AHEAD: usize = 3;
 
 impl Learner {
     /// Scores the model on a row of (id, value) pairs, and adds the row to the backlog. A learner
@@ -111,13 +113,18 @@ impl Learner {
     /// reader gives them. An error is the first row's: a later bad row only ends the run.
     pub(super) fn take<'a>(
         &mut self,
-        examples: impl IntoIterator<Item = Example<'a>>,
+        examples: impl IntoIterator<Item = Example<'a>, IntoIter: Clone>,
     ) -> Result<&[f64], LiveError> {
         let keeps_rows = self.settings.keeps_rows();
         let room = self.settings.tick_rows.saturating_sub(self.backlog()).max(1);
         self.incoming.clear();
         self.scores.clear();
-        for example in examples.into_iter().take(if keeps_rows { room } else { usize::MAX }) {
+        let examples = examples.into_iter();
+        let mut ahead = examples.clone().skip(ROWS_AHEAD);
+        for example in examples.take(if keeps_rows { room } else { usize::MAX }) {
+            if self.features.is_large() {
+                ahead.next().iter().for_each(|later| self.features.prefetch(later.entries));
+            }
             let admitted = (example.weight > 0.0).then(|| self.admit(example, keeps_rows));
             match admitted {
                 Some(Ok(())) => {}

@@ -231,8 +231,8 @@ impl Learner {
         }
         let sign = self.labels.sign();
         let weight = |column: u32| sign * by_column[column as usize];
-        let weights = self.features.ids.in_order().map(|(id, column)| (id, weight(column)));
-        let weights: Vec<_> = weights.collect();
+        let mut weights = Vec::with_capacity(self.features.ids.len());
+        self.features.ids.in_order().for_each(|(id, column)| weights.push((id, weight(column))));
         let table = self.table.as_ref().map(|it| it.of_ids(weights.iter().map(|&(id, _)| id)));
         let intercept = self.intercept().map(|(column, _)| weight(column));
         Ok(Predictor::new(self.labels.clone(), weights, intercept, self.history.numbering, table))

@@ -44,8 +44,8 @@ impl Feed {
             let outcome = open(&mut |event| _ = send(event)).and_then(|mut source| {
                 let mut batch = Batch::default();
                 while source.read(&mut batch, usize::MAX)? {
-                    let is_whole = batch.bad_line.is_none();
-                    if !send(Event::Rows(batch)) || (is_whole && stop()) {
+                    let is_drained = batch.is_drained;
+                    if !send(Event::Rows(batch)) || (is_drained && stop()) {
                         break;
                     }
                     batch = spare.try_recv().unwrap_or_default();

@@ -41,11 +41,11 @@ impl Log {
         written.map_err(self.output.error()).map_err(StreamError::Write)
     }
 
-    /// Takes back what it has written after `length` bytes, for a run that leaves no model.
-    pub fn rewind(&mut self, length: u64) {
+    /// Empties a file that it has written to.
+    pub fn take_back(&mut self) {
         if self.stream.take().is_some() && self.output.path().is_some() {
             // If this fails, the next run refuses the file by name.
-            let _ = self.output.stream_after(length);
+            let _ = self.output.stream_after(0);
         }
     }
 

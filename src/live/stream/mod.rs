@@ -9,6 +9,7 @@ mod clock;
 mod ending;
 mod error;
 mod feed;
+mod journal;
 mod log;
 mod options;
 mod report;

@@ -7,11 +7,10 @@ use std::{mem, thread};
 
 use indicatif::HumanCount;
 
-use super::answers::Answers;
 use super::classes::ClassWatch;
 use super::clock::Clock;
 use super::feed::{Event, Feed};
-use super::log::{Log, ProgressLog};
+use super::journal::Journal;
 use super::options::{Start, TrainingOptions};
 use super::report::Reporter;
 use super::resume;
@@ -37,12 +36,6 @@ const ENTRIES_PER_ID: usize = 25;
 /// A third label among this many first rows points to a wrong loss, and no model is saved.
 const FIRST_ROWS: u64 = 100;
 
-pub(super) struct Files {
-    pub model: Output,
-    pub progress: Option<Log>,
-    pub predictions: Option<Log>,
-}
-
 pub(super) struct Session<'a> {
     options: &'a TrainingOptions,
     learner: Learner,
@@ -52,11 +45,9 @@ pub(super) struct Session<'a> {
     classes: ClassWatch,
 
     model: Output,
-    progress: Option<ProgressLog>,
-    predictions: Option<Log>,
-    answers: Answers,
-    /// The bytes of predictions up to the last row, which leaves out the bad lines after it.
-    answered: u64,
+    /// Whether that file holds an earlier state of this learner.
+    has_checkpoint: bool,
+    journal: Journal,
 
     /// The rows of this input so far, and how their ids are numbered.
     trail: Trail,
@@ -75,7 +66,7 @@ impl<'a> Session<'a> {
         options: &'a TrainingOptions,
         learner: Learner,
         is_changed: bool,
-        files: Files,
+        (model, journal): (Output, Journal),
         stop: fn() -> bool,
         reporter: Reporter<'a>,
     ) -> Self {
@@ -88,11 +79,9 @@ impl<'a> Session<'a> {
             reporter,
             clock: options.tick.map(|interval| Clock::new(interval, budget)),
             classes: ClassWatch::default(),
-            model: files.model,
-            progress: files.progress.map(|log| ProgressLog::new(log, status)),
-            answered: files.predictions.as_ref().map_or(0, |log| log.length),
-            predictions: files.predictions,
-            answers: Answers::new(&options.inputs),
+            model,
+            has_checkpoint: is_resumed,
+            journal,
             trail: Trail::default(),
             numbering: Numbering::default(),
             earlier_numbering: is_resumed.then_some(learner.history.numbering),
@@ -116,20 +105,16 @@ impl<'a> Session<'a> {
         };
         // A model that leaves no room to work in is refused, and stays as it is.
         self.check_memory()?;
-        let (earlier_rows, answered) = (self.rows(), self.answered);
-        let logged = self.progress.as_ref().map_or(0, |it| it.log.length);
         let mut outcome = self.train(hurry);
         let is_misled = match &outcome {
             Err(StreamError::WrongClasses { .. }) => true,
             Err(StreamError::BadRow { .. }) => {
-                earlier_rows == 0
-                    && (self.rows() < FIRST_ROWS || self.classes.has_seen_many_others())
+                self.rows() < FIRST_ROWS || self.classes.has_seen_many_others()
             }
             _ => false,
         };
-        if self.rows() == 0 || is_misled {
-            self.progress.iter_mut().for_each(|it| it.log.rewind(logged));
-            self.predictions.iter_mut().for_each(|log| log.rewind(answered));
+        if self.rows() == 0 || (is_misled && !self.has_checkpoint) {
+            self.journal.take_back();
             self.reporter.note("Nothing is saved.");
             let no_rows = StreamError::NoRows(self.options.inputs.name());
             return outcome.and(if stop() { Ok(()) } else { Err(no_rows) });
@@ -172,7 +157,7 @@ impl<'a> Session<'a> {
         let feed =
             Feed::start(move |send| resume::open(reading, &seen, is_replayed, send), self.stop)?;
         self.reporter.tell(Report::Progress(self.learner.status()));
-        if self.rows() > 0 && self.mark_predictions() {
+        if self.rows() > 0 && self.journal.mark(&mut self.learner) {
             // After a kill, the model must know that the new file is its own.
             self.saved = None;
             self.save(hurry)?;
@@ -235,7 +220,7 @@ impl<'a> Session<'a> {
             if is_late && are_files {
                 return Ok(());
             }
-            let logs_rows = self.progress.is_some() && self.clock.is_none();
+            let logs_rows = self.journal.has_progress() && self.clock.is_none();
             let every = self.options.progress_every;
             let until_line = if logs_rows { every.get() - self.rows() % every } else { u64::MAX };
             let most = heads.len().min(until_line.try_into().unwrap_or(usize::MAX));
@@ -269,12 +254,7 @@ impl<'a> Session<'a> {
             }
             Err(error) => return Err(error.into()),
         };
-        if let Some(log) = &self.predictions {
-            for (head, &score) in heads.iter().zip(&self.learner.scores) {
-                self.answers.add(batch.name(head), &self.learner.labels, score);
-            }
-            self.answered = log.length + self.answers.text.len() as u64;
-        }
+        self.journal.answer(batch, heads, &self.learner);
         for head in &heads[..count] {
             self.trail.pass(head.hash);
             if self.earlier_numbering.is_some() {
@@ -299,9 +279,7 @@ impl<'a> Session<'a> {
 
     fn skip(&mut self, error: StreamError) -> Result<(), StreamError> {
         self.reporter.bad_line(error)?;
-        if self.predictions.is_some() {
-            self.answers.add_gap(&self.learner.labels);
-        }
+        self.journal.leave_gap(&self.learner);
         Ok(())
     }
 
@@ -333,9 +311,7 @@ impl<'a> Session<'a> {
         {
             ending::warn_of_order(&mut self.reporter);
         }
-        let written = self.predictions.as_mut().map_or(Ok(()), |log| log.write(&self.answers.text));
-        self.answers.text.clear();
-        written
+        self.journal.flush()
     }
 
     /// Stops while there is still room for the algorithm's tables to double, and for saving.
@@ -351,21 +327,15 @@ impl<'a> Session<'a> {
     }
 
     fn record(&mut self) -> Result<(), StreamError> {
-        let (status, skipped) = (self.learner.status(), self.reporter.skipped);
-        self.progress.as_mut().map_or(Ok(()), |log| log.record(status, skipped))
-    }
-
-    /// Notes in the learner how far its predictions go, and tells whether that is news.
-    fn mark_predictions(&mut self) -> bool {
-        let Some(name) = self.predictions.as_ref().and_then(Log::name_hash) else { return false };
-        self.learner.place.predictions.replace((name, self.answered)) != Some((name, self.answered))
+        self.journal.record(&self.learner, self.reporter.skipped)
     }
 
     fn save(&mut self, hurry: Hurry) -> Result<(), StreamError> {
         let state = Some((self.learner.status(), self.learner.bookmark.position));
         if state != self.saved && self.rows() > 0 {
-            self.mark_predictions();
+            self.journal.mark(&mut self.learner);
             self.learner.save_to(&self.model, hurry)?;
+            self.has_checkpoint = true;
         }
         (self.saved, self.saved_at) = (state, Instant::now());
         Ok(())

@@ -74,6 +74,8 @@ pub(super) struct Batch {
     text: String,
     /// What is wrong with the line after the rows.
     pub bad_line: Option<DataError>,
+    /// Whether the reader has taken no further rows from its input.
+    pub is_drained: bool,
     /// A table's, after the last row.
     pub encoding: Option<Encoding>,
     /// Each id of a table that has not been named before, and its name.
@@ -166,6 +168,7 @@ impl Source {
             let mut reader = self.reader.take().map_or_else(|| self.open(path), Ok)?;
             batch.input = self.input;
             let goes_on = self.read_from(&mut reader, batch, most)?;
+            batch.is_drained = !goes_on || reader.is_drained();
             batch.encoding = reader.encoding().cloned();
             if !batch.heads.is_empty() && !std::mem::replace(&mut self.has_rows, true) {
                 batch.reports.extend(reader.doubts().into_iter().map(Report::Warning));

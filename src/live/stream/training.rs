@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use indicatif::HumanCount;
 
+use super::journal::Journal;
 use super::log::{self, Log};
 use super::options::{Start, TrainingOptions};
 use super::report::Reporter;
-use super::session::{Files, Session};
+use super::session::Session;
 use super::{Report, StreamError};
 use crate::data::{ColumnName, Columns, Encoding, Role};
 use crate::live::{Learner, Settings};
@@ -82,15 +83,11 @@ impl Training {
             reporter.warn("this file system has no locks, so nothing keeps a second trainer out");
         }
         let resumed = is_resumed.then_some(&learner);
-        let files = Files {
-            progress: self.progress.clone().map(|it| self.progress_log(it, resumed)).transpose()?,
-            predictions: self
-                .predictions
-                .clone()
-                .map(|it| self.answer_log(it, resumed))
-                .transpose()?,
-            model: self.model,
-        };
+        let progress =
+            self.progress.clone().map(|it| self.progress_log(it, resumed)).transpose()?;
+        let answers =
+            self.predictions.clone().map(|it| self.answer_log(it, resumed)).transpose()?;
+        let files = (self.model, Journal::new(progress, answers, &learner, &self.options.inputs));
         Session::new(&self.options, learner, is_changed, files, stop, reporter).run()
     }
 

@@ -93,6 +93,40 @@ fn any_damage_is_refused() {
     assert!(matches!(problem(&[&whole[..], b"\n"].concat()), FileProblem::Damaged));
 }
 
+/// Each stored model has learnt from the first 60 rows of its input, with the options in
+/// `README.md` there. Beside it is what it predicted for all of them. Never make these files anew.
+#[test]
+fn models_of_format_2_still_predict_and_resume() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/model-format-2");
+    let stored = |name: &str| fs::read(format!("{folder}/{name}")).unwrap();
+    let workspace = Workspace::new("");
+    let close = |one: &[f64], other: &[f64], gap: f64| {
+        one.len() == other.len()
+            && one.iter().zip(other).map(|(a, b)| (a - b).abs()).sum::<f64>()
+                < gap * one.len() as f64
+    };
+    for model in
+        fs::read_dir(folder).unwrap().map(|it| it.unwrap().file_name().into_string().unwrap())
+    {
+        let Some(name) = model.strip_suffix(".model") else { continue };
+        workspace.write("rows", stored(if name == "table" { "rows.csv" } else { "rows.svm" }));
+        workspace.write("m", stored(&model));
+        let expected =
+            last_fields(&String::from_utf8(stored(&format!("{name}.predictions"))).unwrap());
+        let (before, after) = expected.split_at(100);
+        let predict = || last_fields(&printed(run(&workspace, "predict rows --model m", "")));
+        assert!(close(&predict(), before, 1e-12), "{name}");
+        workspace.expect(0, "train rows --model m --resume");
+        assert_eq!(rows_learnt(&workspace, "m"), 100);
+        // An algorithm may be improved, but it goes on from what it had.
+        assert!(close(&predict(), after, 0.01), "{name}");
+        if name == "table" {
+            workspace.write("m", stored("table.json"));
+            assert!(close(&predict(), before, 1e-12));
+        }
+    }
+}
+
 /// Each stored model has learnt from the first 60 rows of `rows.svm`. A release that
 /// fails here cannot go on from its users' models: give it a new format, and keep these files.
 #[test]

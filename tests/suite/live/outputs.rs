@@ -85,3 +85,21 @@ fn what_a_killed_trainer_half_wrote_is_cleared_away() {
     run(&workspace, "train rows.svm --model m", "").success();
     assert!(!workspace.path(".m.x7Qp2a").exists() && workspace.path(".m.backup").exists());
 }
+
+#[test]
+fn a_failed_write_leaves_the_earlier_model_and_a_failed_log_loses_no_rows() {
+    let workspace = Workspace::new("");
+    run(&workspace, "train --model m", lines(0..50)).success();
+    let model = fs::read(workspace.path("m")).unwrap();
+    let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" train rows.svm --model m --resume";
+    let mut shell = assert_cmd::Command::new("sh");
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_strsaga")]).current_dir(workspace.path(""));
+    shell.assert().code(3).stderr(contains("Any earlier model is unchanged"));
+    assert!(fs::read(workspace.path("m")).unwrap() == model);
+
+    let mut trainer = workspace.command("train rows.svm --model m --resume --predictions -");
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    Assert::new(trainer.stdout(writer).output().unwrap()).code(3);
+    assert!(rows_learnt(&workspace, "m") > 50);
+}

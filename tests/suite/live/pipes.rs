@@ -1,7 +1,7 @@
 //! Pipes that stay open, and signals.
 #![cfg(unix)]
 
-use std::io::{BufRead, BufReader, Write as _};
+use std::io::{BufRead, BufReader, Seek, Write as _};
 use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
@@ -172,6 +172,23 @@ fn a_signal_cuts_a_huge_budget_short_and_the_model_is_saved() {
     assert_eq!(trainer.end_with("TERM"), Some(143));
     assert!(rows_learnt(&workspace, "m") >= 9999);
     assert!(score(&workspace, "all --model m", "error") < 0.3);
+}
+
+#[test]
+fn a_signal_loses_none_of_the_rows_that_have_been_read() {
+    let (workspace, rows) = (Workspace::new(""), lines(0..1000).repeat(20));
+    workspace.write("all", &rows);
+    let mut input = std::fs::File::open(workspace.path("all")).unwrap();
+    let mut command =
+        workspace.command("train --model m --l2 1e-5 --budget 100000 --csv log.csv --csv-every 50");
+    let trainer =
+        Running(command.stdin(input.try_clone().unwrap()).stderr(Stdio::null()).spawn().unwrap());
+    wait_until(|| !log(&workspace).is_empty());
+    assert_eq!(trainer.end_with("TERM"), Some(143));
+    // The two processes share their place in the file.
+    let read = &rows[..input.stream_position().unwrap() as usize];
+    assert!(read.len() < rows.len());
+    assert_eq!(rows_learnt(&workspace, "m"), read.matches('\n').count() as u64);
 }
 
 #[test]
