@@ -105,12 +105,10 @@ fn models_of_format_2_still_predict_and_resume() {
             && one.iter().zip(other).map(|(a, b)| (a - b).abs()).sum::<f64>()
                 < gap * one.len() as f64
     };
-    for model in
-        fs::read_dir(folder).unwrap().map(|it| it.unwrap().file_name().into_string().unwrap())
-    {
-        let Some(name) = model.strip_suffix(".model") else { continue };
+    let others = ["strsaga", "sgd", "asgd", "strsaga-plus", "adagrad", "ftrl", "adam", "sdca"];
+    for name in ["adaptive", "squared", "table"].into_iter().chain(others) {
         workspace.write("rows", stored(if name == "table" { "rows.csv" } else { "rows.svm" }));
-        workspace.write("m", stored(&model));
+        workspace.write("m", stored(&format!("{name}.model")));
         let expected =
             last_fields(&String::from_utf8(stored(&format!("{name}.predictions"))).unwrap());
         let (before, after) = expected.split_at(100);

@@ -109,6 +109,18 @@ fn ever_new_ids_do_not_make_the_state_grow() {
 }
 
 #[test]
+fn the_model_does_not_depend_on_how_far_apart_the_ids_are() {
+    let [near, far] = [1, 37].map(|spread| {
+        let id = |number: u64| (number * 7919 % 20_011 * spread, 1.0);
+        let rows = (0..30_000).map(|row| ((row % 3 % 2) as f64, vec![id(row), id(row + 5000)]));
+        let learner = trained(Settings::default(), &Vec::from_iter(rows));
+        let model = Learner::from_bytes(&learner.to_bytes().unwrap()).unwrap().predictor().unwrap();
+        Vec::from_iter(model.weights().map(|(id, weight)| (id / spread, weight)))
+    });
+    assert!(near == far && near.len() == 20_011);
+}
+
+#[test]
 fn batches_give_the_model_and_the_predictions_of_single_rows() {
     let mut rows = samples(Loss::Logistic, 0..1500);
     rows.iter_mut().zip(100..).step_by(3).for_each(|(row, rare)| row.1.insert(0, (rare, 1.0)));
