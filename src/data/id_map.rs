@@ -4,8 +4,11 @@ use std::collections::{HashMap, TryReserveError};
 
 use foldhash::fast::RandomState;
 
-/// An id below this is looked up in a table of at most 16 MiB, and any other by its hash.
-const SMALL: u64 = 1 << 22;
+/// The smallest ids are looked up in a table, and any other by its hash. The table may always have
+/// the first of these lengths, and grows up to the second, which is 16 MiB, as it fills.
+const SMALL: [usize; 2] = [1 << 16, 1 << 22];
+/// The table's room for each id that is known. Clearing more would take longer than hashing.
+const SPREAD: usize = 64;
 /// A large id's share of the hash table while that doubles, and of a sort.
 const BYTES_PER_LARGE_ID: usize = 64;
 /// No id gets this key.
@@ -62,10 +65,15 @@ impl IdMap {
 
     #[inline(always)]
     pub fn find(&self, id: u64) -> Option<u32> {
-        if id < SMALL {
-            return self.small.get(id as usize).copied().filter(|&key| key != NONE);
+        if id < self.small.len() as u64 {
+            return Some(self.small[id as usize]).filter(|&key| key != NONE);
         }
         self.large.get(&id).copied()
+    }
+
+    /// The table of the smallest ids' keys, for a caller who fetches its items ahead of time.
+    pub fn table(&self) -> &[u32] {
+        &self.small
     }
 
     /// The id's key, which is new if it had none.
@@ -94,7 +102,7 @@ impl IdMap {
     /// Removes the id that has this key.
     pub fn remove(&mut self, key: u32) {
         match self.ids[key as usize - 1] {
-            id @ ..SMALL => self.small[id as usize] = NONE,
+            id if id < self.small.len() as u64 => self.small[id as usize] = NONE,
             id => _ = self.large.remove(&id),
         }
         self.free.push(key);
@@ -123,10 +131,16 @@ impl IdMap {
     }
 
     fn index(&mut self, id: u64, key: u32) -> Result<(), NoRoom> {
-        if id < SMALL {
-            let length = self.small.len().max(id as usize + 1);
-            self.small.try_reserve(length - self.small.len())?;
+        let room = SPREAD.saturating_mul(key as usize).clamp(SMALL[0], SMALL[1]);
+        if (self.small.len() as u64..1 << room.ilog2()).contains(&id) {
+            let length = (id as usize + 1).next_power_of_two();
+            self.small.try_reserve_exact(length - self.small.len())?;
             self.small.resize(length, NONE);
+            for (id, key) in self.large.extract_if(|&id, _| id < length as u64) {
+                self.small[id as usize] = key;
+            }
+        }
+        if id < self.small.len() as u64 {
             self.small[id as usize] = key;
         } else {
             self.large.try_reserve(1)?;
