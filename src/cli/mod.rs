@@ -4,10 +4,12 @@
 //! through [`console`], which never panics on a closed pipe.
 
 mod checks;
+mod compare;
 mod console;
 mod data;
 mod export;
 mod failure;
+mod figure;
 mod init;
 mod inspect;
 mod interrupt;
@@ -19,7 +21,9 @@ mod reproduce;
 mod rows_input;
 mod run;
 mod saving;
+mod selecting;
 mod sweep;
+mod table;
 mod theory;
 mod train;
 
@@ -44,6 +48,9 @@ enum Command {
     Run(run::Run),
     Plot(plot::Plot),
     Sweep(sweep::Sweep),
+    Figure(figure::Figure),
+    Table(table::Table),
+    Compare(compare::Compare),
     Train(train::Train),
     Predict(predict::Predict),
     Export(export::Export),
@@ -62,6 +69,9 @@ pub fn main() -> ExitCode {
         Command::Run(command) => command.execute(),
         Command::Plot(command) => command.execute(),
         Command::Sweep(command) => command.execute(),
+        Command::Figure(command) => command.execute(),
+        Command::Table(command) => command.execute(),
+        Command::Compare(command) => command.execute(),
         Command::Train(command) => command.execute(),
         Command::Predict(command) => command.execute(),
         Command::Export(command) => command.execute(),

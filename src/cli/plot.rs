@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use strsaga::report::{self, ReportError};
 
+use super::options::Threads;
 use super::{Failure, console};
 
 /// Redraw all results below a folder from its saved tables, and write one report.html over them
@@ -16,10 +17,13 @@ pub struct Plot {
     /// Also draw repeat K alone (counted from 0), which shows the bursts that medians blur
     #[arg(long, value_name = "K")]
     repeat: Option<usize>,
+    #[command(flatten)]
+    threads: Threads,
 }
 
 impl Plot {
     pub fn execute(self) -> Result<(), Failure> {
+        self.threads.start()?;
         let redrawn = report::redraw(&self.folder, self.repeat).map_err(failure)?;
         if let Some(report) = redrawn.report {
             let counts =

@@ -6,31 +6,16 @@ use super::chart::{Axis, Bars, Line, Markers, Panel, Point, Rule, Scale, Style};
 use super::files::ReportError;
 use super::floor::floor_and_scale;
 use super::limits::{limits, tamest_peak};
-use crate::algorithm::built_in;
+use super::roster::Roster;
 use crate::number::{counted, short_number};
-use crate::results::{AlgorithmRecord, CurveRow, Measure, Quartiles, Results, Status};
+use crate::results::{CurveRow, Measure, Quartiles, Results, Status};
 
 /// A suboptimality this many times both the optimum and the tamest curve's peak has blown up.
 const SUBOPTIMALITY_CEILING: f64 = 1e3;
 /// So has a test loss this many times the tamest curve's peak.
 const TEST_LOSS_CEILING: f64 = 10.0;
-
-/// A line with the name and the style that `algorithms[index]` has in every figure.
-pub fn algorithm_line(algorithms: &[AlgorithmRecord], index: usize, points: Vec<Point>) -> Line {
-    let is_plain = |algorithm: &AlgorithmRecord| algorithm.is(&algorithm.label);
-    let algorithm = &algorithms[index];
-    // The one that is named after its kind gets the plain style, wherever it stands.
-    let ahead = algorithms.iter().enumerate().filter(|&(place, other)| {
-        other.kind == algorithm.kind && (!is_plain(other), place) < (!is_plain(algorithm), index)
-    });
-    let style = match built_in().iter().position(|kind| algorithm.is(kind.name())) {
-        Some(place) => Style::of(place).variant(ahead.count()),
-        None => {
-            Style::spare(algorithms[..index].iter().filter(|it| it.built_in().is_none()).count())
-        }
-    };
-    Line::new(algorithm.display_name(), style, points)
-}
+/// The label of a time axis.
+pub(super) const TIME: &str = "time (ticks)";
 
 impl Point {
     /// The median with a band between the quartiles, or a gap.
@@ -48,12 +33,16 @@ impl Point {
 pub struct Curves<'a> {
     results: &'a Results,
     repeats: Range<usize>,
+    roster: Roster,
+    time: Scale,
 }
 
 impl<'a> Curves<'a> {
     /// Medians and quartiles over all repeats.
     pub fn all(results: &'a Results) -> Self {
-        Self { results, repeats: 0..results.record.setting.repeats }
+        let (repeats, roster) =
+            (0..results.record.setting.repeats, Roster::of(&results.record.algorithms));
+        Self { results, repeats, roster, time: Scale::Count }
     }
 
     /// One repeat, counted from 0.
@@ -62,7 +51,17 @@ impl<'a> Curves<'a> {
         if repeat >= repeats {
             return Err(ReportError::NoSuchRepeat { repeat, repeats });
         }
-        Ok(Self { results, repeats: repeat..repeat + 1 })
+        Ok(Self { repeats: repeat..repeat + 1, ..Self::all(results) })
+    }
+
+    /// With time on a logarithmic axis.
+    pub fn in_log_time(self) -> Self {
+        Self { time: Scale::Log, ..self }
+    }
+
+    /// With the roster's choice of algorithms, names and styles.
+    pub(super) fn among(self, roster: &Roster) -> Self {
+        Self { roster: roster.clone(), ..self }
     }
 
     /// What the lines and bands are, for [`Figure::legend_note`](super::chart::Figure).
@@ -93,7 +92,7 @@ impl<'a> Curves<'a> {
         let reference = &self.results.record.reference;
         let floor = reference.tolerance;
         let mut lines = self.measured(Measure::LATE_SUBOPTIMALITY);
-        for (algorithm, line) in lines.iter_mut().enumerate() {
+        for (algorithm, line) in self.shown().zip(&mut lines) {
             let beaten = self.tally("below the reference", self.beats_reference(algorithm).len());
             let notes = [std::mem::take(&mut line.note), beaten];
             line.note =
@@ -117,7 +116,8 @@ impl<'a> Curves<'a> {
         let optima = self.results.curves.iter().filter_map(|row| row.optimum);
         let ordinary = optima.chain(tamest_peak(&lines)).fold(floor, f64::max);
         let mut panel = self.panel(Axis::new(label, scale), lines);
-        panel.y_limits = limits(&panel.lines, &panel.y.scale, SUBOPTIMALITY_CEILING * ordinary);
+        panel.y_limits =
+            limits(&panel.lines, [&self.time, &panel.y.scale], SUBOPTIMALITY_CEILING * ordinary);
         panel.rules.push(rule);
         if let Some(gap) = reference.largest_gap.filter(|_| !reference.certified) {
             panel.rules.push(Rule {
@@ -134,10 +134,10 @@ impl<'a> Curves<'a> {
         measure.applies(setting).then(|| {
             let lines = self.measured(measure);
             let ceiling = TEST_LOSS_CEILING * tamest_peak(&lines).unwrap_or(0.0);
-            let wide = limits(&lines, &Scale::Linear, ceiling)
+            let wide = limits(&lines, [&self.time, &Scale::Linear], ceiling)
                 .is_some_and(|(low, high)| low > 0.0 && high > 10.0 * low);
             let scale = if wide { Scale::Log } else { Scale::Linear };
-            let y_limits = limits(&lines, &scale, ceiling);
+            let y_limits = limits(&lines, [&self.time, &scale], ceiling);
             Panel { y_limits, ..self.panel(Axis::new(measure.title(setting.loss), scale), lines) }
         })
     }
@@ -148,9 +148,10 @@ impl<'a> Curves<'a> {
         let ratio = |row: &CurveRow| {
             row.sample_ratio(record.setting.budget).filter(|_| row.status != Status::Diverged)
         };
-        let lines: Vec<_> = (0..record.algorithms.len())
+        let lines: Vec<_> = self
+            .shown()
             .filter(|&index| record.algorithms[index].grows_a_sample())
-            .map(|index| algorithm_line(&record.algorithms, index, self.points(index, ratio)))
+            .map(|index| self.line(index, self.points(index, ratio)))
             .collect();
         let label = "sample-\ncompetitive\nratio";
         let axis = Axis { include: vec![0.0, 1.0], ..Axis::new(label, Scale::Linear) };
@@ -187,8 +188,8 @@ impl<'a> Curves<'a> {
 
     fn panel(&self, y: Axis, lines: Vec<Line>) -> Panel {
         let ticks = self.results.record.setting.ticks;
-        let include = vec![if ticks < 10 { 1.0 } else { 0.5 }, ticks as f64];
-        let x = Axis { include, ..Axis::new("time (ticks)", Scale::Count) };
+        let first = if ticks < 10 || self.time == Scale::Log { 1.0 } else { 0.5 };
+        let x = Axis { include: vec![first, ticks as f64], ..Axis::new(TIME, self.time.clone()) };
         let heights = || lines.iter().flat_map(|line| &line.points).map(|point| point.y);
         let message = if lines.is_empty() || heights().any(f64::is_finite) {
             ""
@@ -208,9 +209,19 @@ impl<'a> Curves<'a> {
             let last = |repeat| self.results.row(repeat, record.setting.ticks, algorithm);
             let diverged = self.repeats.clone().filter(|&at| last(at).status == Status::Diverged);
             let note = self.tally("diverged", diverged.count());
-            Line { note, ..algorithm_line(&record.algorithms, algorithm, points) }
+            Line { note, ..self.line(algorithm, points) }
         };
-        (0..record.algorithms.len()).map(line).collect()
+        self.shown().map(line).collect()
+    }
+
+    /// The places in the run's record of the algorithms that the roster shows.
+    fn shown(&self) -> impl Iterator<Item = usize> {
+        let own = &self.results.record.algorithms;
+        self.roster.shown().filter_map(|shown| own.iter().position(|it| it.label == shown.label))
+    }
+
+    fn line(&self, algorithm: usize, points: Vec<Point>) -> Line {
+        self.roster.line(&self.results.record.algorithms[algorithm].label, points)
     }
 
     fn points(&self, algorithm: usize, measure: impl Fn(&CurveRow) -> Option<f64>) -> Vec<Point> {

@@ -32,6 +32,12 @@ pub enum ReportError {
     /// A figure could not be laid out or encoded.
     #[error(transparent)]
     Chart(#[from] ChartError),
+    /// What was asked for does not suit the results.
+    #[error("{0}")]
+    Unsuitable(String),
+    /// No thread could be started.
+    #[error("cannot start threads: {0}; allow more memory")]
+    Threads(#[from] rayon::ThreadPoolBuildError),
     /// The HTML template failed.
     #[error("cannot fill in the report: {0}")]
     Template(#[from] minijinja::Error),

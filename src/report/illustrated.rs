@@ -17,26 +17,35 @@ pub trait Illustrated: Stored + Sync {
     /// Their figures, each with the stem of its files.
     fn figures(&self) -> Vec<(String, Figure)>;
 
+    /// Further figures, of the runs that they keep below `home`, the folder that they are saved in.
+    fn figures_below(&self, _home: &Path) -> Result<Vec<(String, Figure)>, ReportError> {
+        Ok(Vec::new())
+    }
+
     /// The content of their report, with these pictures in their place.
     fn blocks(&self, pictures: Vec<Block>) -> Vec<Block>;
 
     /// Writes the figures and `report.html` into `folder`, which must exist.
     fn draw(&self, folder: &Path) -> Result<(), ReportError> {
-        report(self, self.figures(), folder)?.save(folder).map(drop)
+        report(self, Vec::new(), [folder; 2])?.save(folder).map(drop)
     }
 
     /// [`Stored::save`], with the figures and the report.
     fn publish(&self, folder: impl AsRef<Path>) -> Result<Saved, ReportError> {
-        Ok(self.save(folder.as_ref(), Some(&|it, staging| Ok(it.draw(staging)?)))?)
+        let home = folder.as_ref();
+        let draw = |staging: &Path| report(self, Vec::new(), [home, staging])?.save(staging);
+        Ok(self.save(home, Some(&|_, staging| Ok(draw(staging).map(drop)?)))?)
     }
 }
 
-/// Writes the figures into `folder`, and returns the report that shows them.
+/// Writes their figures and any `more` into `folder`, and returns the report that shows them.
 pub(super) fn report(
     results: &impl Illustrated,
-    figures: Vec<(String, Figure)>,
-    folder: &Path,
+    more: Vec<(String, Figure)>,
+    [home, folder]: [&Path; 2],
 ) -> Result<Report, ReportError> {
+    let below = results.figures_below(home)?;
+    let figures: Vec<_> = results.figures().into_iter().chain(below).chain(more).collect();
     let picture = |(stem, figure): (String, Figure)| {
         let drawing = figure.draw()?;
         drawing.save(folder, &stem)?;

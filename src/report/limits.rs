@@ -2,15 +2,18 @@
 
 use super::chart::{Line, Point, Scale};
 
-/// The first 1/this of a curve is its transient.
-const TRANSIENT: usize = 10;
+/// What lies in this first share of the time axis is a curve's transient.
+const TRANSIENT: f64 = 0.1;
 /// Transients and diverging curves may stretch each end of the range by this share.
 const STRETCH: f64 = 0.5;
 
-fn settled(line: &Line) -> impl Iterator<Item = &Point> {
+fn settled<'a>(line: &'a Line, time: &Scale) -> impl Iterator<Item = &'a Point> + use<'a> {
     let start = line.points.iter().take_while(|point| point.y.is_nan()).count();
     let measured = &line.points[start..];
-    measured[measured.len() / TRANSIENT..].iter()
+    let length = measured.len() as f64;
+    let transient =
+        if *time == Scale::Log { length.powf(TRANSIENT) - 0.5 } else { length * TRANSIENT };
+    measured[transient as usize..].iter()
 }
 
 fn diverges(line: &Line) -> bool {
@@ -26,10 +29,14 @@ pub(super) fn tamest_peak(lines: &[Line]) -> Option<f64> {
 }
 
 /// The range of the settled curves up to `ceiling`, stretched a little towards everything else.
-pub(super) fn limits(lines: &[Line], scale: &Scale, ceiling: f64) -> Option<(f64, f64)> {
+pub(super) fn limits(
+    lines: &[Line],
+    [time, scale]: [&Scale; 2],
+    ceiling: f64,
+) -> Option<(f64, f64)> {
     let heights = || lines.iter().flat_map(|line| &line.points).flat_map(Point::heights);
     let (lowest, highest) = scale.extent(heights())?;
-    let core = lines.iter().filter(|line| !diverges(line)).flat_map(settled);
+    let core = lines.iter().filter(|line| !diverges(line)).flat_map(|line| settled(line, time));
     let core = scale.extent(core.map(|point| point.y).filter(|&y| y <= ceiling));
     let (low, high) = core.or_else(|| scale.extent(heights().filter(|&y| y <= ceiling)))?;
     // Flat curves have no detail to lose.

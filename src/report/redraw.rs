@@ -8,6 +8,7 @@ use super::chart::Figure;
 use super::files::ReportError;
 use super::html::{Block, Report, Section};
 use super::illustrated::{Illustrated, report};
+use super::memory::within_memory;
 use super::run::figures_of_repeat;
 use crate::results::Results;
 use crate::store::Stored;
@@ -30,8 +31,17 @@ type Drawn = (PathBuf, Result<Report, ReportError>);
 
 /// Redraws everything at or below `top`. Each run also gets the figures of `repeat` alone.
 pub fn redraw(top: &Path, repeat: Option<usize>) -> Result<Redrawn, ReportError> {
+    let runs = Results::LAYOUT.find(top)?;
+    within_memory(&runs, || redraw_all(top, runs.clone(), repeat))
+}
+
+fn redraw_all(
+    top: &Path,
+    mut runs: Vec<PathBuf>,
+    repeat: Option<usize>,
+) -> Result<Redrawn, ReportError> {
     let (papers, theories) = (Paper::LAYOUT.find(top)?, Theory::LAYOUT.find(top)?);
-    let (mut runs, mut sweeps) = (Results::LAYOUT.find(top)?, sweep::Table::LAYOUT.find(top)?);
+    let mut sweeps = sweep::Table::LAYOUT.find(top)?;
     // A reproduction's own figures stand for its sweeps.
     for folders in [&mut runs, &mut sweeps] {
         folders.retain(|folder| !papers.iter().any(|paper| folder.starts_with(runs_folder(paper))));
@@ -80,8 +90,7 @@ fn draw<T: Illustrated>(
     extra: &Extra<T>,
 ) -> Result<Report, ReportError> {
     let results = T::load(folder)?;
-    let figures = results.figures().into_iter().chain(extra(&results)?).collect();
-    let report = report(&results, figures, folder)?;
+    let report = report(&results, extra(&results)?, [folder; 2])?;
     if folder != top {
         report.save(folder)?;
     }

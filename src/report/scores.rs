@@ -1,6 +1,7 @@
 //! The table that closes a run.
 
 use super::curves::Curves;
+use super::roster::short_name;
 use super::table::Table;
 use crate::algorithm::Choice;
 use crate::number::{counted, short_number};
@@ -27,7 +28,7 @@ pub fn score_table(results: &Results) -> Table {
             .for_each(|(row, it)| row.push(it));
     };
 
-    column("algorithm".into(), &|card| card.algorithm.label.clone(), "(constant)".into());
+    column("algorithm".into(), &|card| short_name(&card.algorithm).into(), "(constant)".into());
     column("step size".into(), &|card| step_size(&card.algorithm), String::new());
     for (place, measure) in shown_measures(setting).into_iter().enumerate() {
         let heading =
@@ -41,7 +42,11 @@ pub fn score_table(results: &Results) -> Table {
         if let Some(yardstick) = board.yardstick().filter(|_| place == 0 && cards.len() > 1) {
             let ratio =
                 |card: &Scorecard| board.ratio(card).map_or(MISSING.into(), |it| it.to_string());
-            column(format!("ratio to\n{}", yardstick.algorithm.label), &ratio, String::new());
+            column(
+                format!("ratio to\n{}", short_name(&yardstick.algorithm)),
+                &ratio,
+                String::new(),
+            );
         }
     }
     if cards.iter().any(|card| card.algorithm.nanoseconds_per_gradient.is_some()) {
@@ -122,7 +127,7 @@ fn notes(results: &Results, board: &Scoreboard) -> Vec<String> {
     for (index, card) in cards.iter().enumerate() {
         let lows = Curves::all(results).beats_reference(index);
         if let Some(lowest) = lows.iter().copied().reduce(f64::min) {
-            let (label, count) = (&card.algorithm.label, lows.len());
+            let (label, count) = (short_name(&card.algorithm), lows.len());
             notes.push(format!(
                 "{label} got below the reference in {count} of {repeats}, by up to {:.2e}.",
                 -lowest
@@ -136,7 +141,7 @@ fn tuned_settings(algorithm: &AlgorithmRecord) -> Option<String> {
     let pair = |(name, value): (_, &Choice)| format!("{name} = {value}");
     let pairs: Vec<_> = algorithm.chosen.iter().map(pair).collect();
     (!pairs.is_empty())
-        .then(|| format!("Also tuned for {}: {}.", algorithm.label, pairs.join(", ")))
+        .then(|| format!("Also tuned for {}: {}.", short_name(algorithm), pairs.join(", ")))
 }
 
 /// What suboptimality is measured against, in words.
@@ -155,14 +160,19 @@ pub(super) fn score(score: Option<Score>, measure: Measure, setting: &Setting) -
         None => MISSING.into(),
         Some(score) if score.has_diverged() => "diverged".into(),
         Some(score) if !score.is_bounded() => "unresolved".into(),
-        Some(score) if score.high > 1.2 * score.low && !score.is_resolved() => {
+        Some(score) if is_only_a_bound(score) => {
             format!("≤{:.1e}", score.high)
         }
         Some(score) => number(score.value, measure, setting),
     }
 }
 
-pub(super) fn number(value: f64, measure: Measure, setting: &Setting) -> String {
+/// Whether the optimum's accuracy leaves even the first digit in doubt.
+pub(super) fn is_only_a_bound(score: Score) -> bool {
+    score.high > 1.2 * score.low && !score.is_resolved()
+}
+
+fn number(value: f64, measure: Measure, setting: &Setting) -> String {
     match measure {
         _ if measure.is_suboptimality() => format!("{value:.2e}"),
         _ if measure.is_error_rate(setting.loss) => format!("{:.2}%", 100.0 * value),
@@ -170,7 +180,7 @@ pub(super) fn number(value: f64, measure: Measure, setting: &Setting) -> String 
     }
 }
 
-fn four_digits(value: f64) -> String {
+pub(super) fn four_digits(value: f64) -> String {
     if (1e-2..1e4).contains(&value) {
         format!("{value:.*}", (3.0 - value.log10().floor()) as usize)
     } else {

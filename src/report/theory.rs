@@ -1,12 +1,14 @@
 //! The figure and the tables of the theory measurements.
 
 use super::chart::{Axis, Dash, Figure, Line, Markers, Panel, Point, Rule, Scale, Style};
-use super::curves::algorithm_line;
+use super::curves::TIME;
 use super::html::Block;
 use super::illustrated::Illustrated;
 use super::limits::{limits, tamest_peak};
-use super::run::{config_listing, subtitle, title};
+use super::roster::algorithm_line;
+use super::run::config_listing;
 use super::table::Table;
+use super::words::{subtitle, title};
 use crate::number::{counted, short_number};
 use crate::studies::theory::{Competitor, ErrorRow, RatioRow, RiskRow, Settling, Theory};
 
@@ -142,8 +144,9 @@ fn quotients(theory: &Theory, values: fn(&RiskRow) -> [Option<f64>; 3]) -> Panel
         points.iter().any(|it| !it.y.is_nan()).then(|| algorithm_line(&algorithms, index, points))
     };
     let lines: Vec<Line> = (0..algorithms.len()).filter_map(line).collect();
-    let y_limits = limits(&lines, &Scale::Log, CEILING * tamest_peak(&lines).unwrap_or(1.0));
-    let time = Axis::new("time (ticks)", Scale::Count);
+    let y_limits =
+        limits(&lines, [&Scale::Count, &Scale::Log], CEILING * tamest_peak(&lines).unwrap_or(1.0));
+    let time = Axis::new(TIME, Scale::Count);
     Panel { lines, y_limits, ..Panel::new(time, Axis::new("", Scale::Log)) }
 }
 
@@ -164,6 +167,6 @@ fn sample_ratio(theory: &Theory) -> Panel {
         title: "Sample ratio: 1st percentile (10th dotted)".into(),
         lines: record.settling.iter().enumerate().flat_map(lines).collect(),
         rules: vec![Rule { y: record.settings.level, label: String::new(), floor: false }],
-        ..Panel::new(Axis::new("time (ticks)", Scale::Log), y)
+        ..Panel::new(Axis::new(TIME, Scale::Log), y)
     }
 }

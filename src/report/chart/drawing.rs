@@ -22,7 +22,7 @@ use super::backend::in_points;
 use super::text::{FAMILIES, font_files};
 use crate::report::files::{ReportError, write_file};
 use crate::report::text::printable;
-use crate::store::SIGNATURE;
+use crate::store::{SIGNATURE, is_signed};
 
 const POINTS_PER_INCH: f32 = 72.0;
 const DOTS_PER_INCH: f32 = 300.0;
@@ -84,6 +84,11 @@ impl Drawing {
             write_file(folder.join(format!("{stem}.png")), &self.png()?)?,
             write_file(folder.join(format!("{stem}.svg")), self.svg.as_bytes())?,
         ])
+    }
+
+    /// Whether a file is a figure or a report that strsaga drew.
+    pub fn is_in(file: &Path) -> bool {
+        is_signed(file)
     }
 
     /// The content of a file of this format.

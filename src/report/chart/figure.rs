@@ -12,6 +12,8 @@ pub struct Figure {
     pub subtitle: String,
     /// The legend's last words, such as "median and quartiles of 5 repeats".
     pub legend_note: String,
+    /// Leaves the legend out, with its note.
+    pub hide_legend: bool,
     /// From top to bottom.
     pub rows: Vec<Row>,
 }
@@ -26,6 +28,12 @@ impl Figure {
 
     pub(super) fn panels(&self) -> impl Iterator<Item = &Panel> {
         self.rows.iter().flat_map(|row| &row.panels)
+    }
+
+    /// Whether the legend can take the lines' notes: it can if they are all of one panel.
+    pub(super) fn notes_in_legend(&self) -> bool {
+        let is_one_stack = self.panels().filter(|panel| !panel.shares_x).count() == 1;
+        is_one_stack && !self.hide_legend && self.panels().all(|panel| panel.title.is_empty())
     }
 }
 
@@ -85,6 +93,8 @@ pub struct Axis {
     pub include: Vec<f64>,
     /// The values to label; round ones if this is empty.
     pub ticks: Vec<f64>,
+    /// Places beyond the last number that stand for words, such as "auto".
+    pub words: Vec<(f64, String)>,
 }
 
 impl Axis {
@@ -142,7 +152,7 @@ impl Point {
 pub struct Line {
     /// Its name in the legend; empty to stay out of it.
     pub label: String,
-    /// A caveat. It follows the label in the legend or, if the panel has a title, that title.
+    /// A caveat. It follows the label in the legend or, among several panels, its panel's title.
     pub note: String,
     /// Colour, dash and marker shape.
     pub style: Style,
@@ -161,6 +171,11 @@ impl Line {
     ) -> Self {
         let (label, points) = (label.into(), points.into_iter().collect());
         Self { label, note: String::new(), style, markers: Markers::Few, points }
+    }
+
+    pub(super) fn label_and_note(&self) -> String {
+        let joint = if self.label.is_empty() || self.note.is_empty() { "" } else { ": " };
+        format!("{}{joint}{}", self.label, self.note)
     }
 }
 

@@ -52,7 +52,7 @@ impl<'a> Frame<'a> {
     }
 
     /// Sets what depends on the plot's width. The horizontal axis spans all the `stack`'s panels.
-    pub fn fit_width(&mut self, width: i32, stack: &[&Panel], x_label: &str) {
+    pub fn fit_width(&mut self, width: i32, stack: &[&Panel], x_label: &str, noted: bool) {
         let (panel, Metrics { body, small, gap, .. }) = (self.panel, *self.metrics);
         let share = |length: i32| f64::from(length) / f64::from(width);
         let breadth = |label: &str| share(small.width(label) + 3 * gap / 2);
@@ -75,9 +75,8 @@ impl<'a> Frame<'a> {
         }
         self.x_label = body.wrap(x_label, width + gap);
         self.title = body.wrap(&panel.title, width + 2 * gap);
-        let noted =
-            panel.lines.iter().filter(|line| !line.note.is_empty() && !panel.title.is_empty());
-        let notes = noted.map(|line| small.wrap(&format!("{}: {}", line.label, line.note), width));
+        let noted = panel.lines.iter().filter(|line| noted && !line.note.is_empty());
+        let notes = noted.map(|line| small.wrap(&line.label_and_note(), width));
         self.notes = notes.collect::<Vec<_>>().join("\n");
     }
 

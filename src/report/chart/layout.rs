@@ -109,12 +109,12 @@ impl<'a> Grid<'a> {
         let columns = self.sides.len() as i32;
         let taken: i32 = self.sides.iter().map(|(left, right)| left + right).sum();
         self.plot_width = ((width - taken - (columns - 1) * self.metrics.gap) / columns).max(POINT);
-        let mut widened = false;
+        let (mut widened, noted) = (false, !self.figure.notes_in_legend());
         for (row, (_, frames)) in self.rows.iter_mut().enumerate() {
             for (column, (frame, (_, right))) in frames.iter_mut().zip(&mut self.sides).enumerate()
             {
                 let stack = self.figure.stack(row, column);
-                frame.fit_width(self.plot_width, &stack, self.figure.x_label(row, column));
+                frame.fit_width(self.plot_width, &stack, self.figure.x_label(row, column), noted);
                 if frame.right(self.plot_width) > *right {
                     (*right, widened) = (frame.right(self.plot_width) + POINT / 2, true);
                 }

@@ -114,12 +114,13 @@ impl Legend {
 }
 
 fn entries(figure: &Figure) -> Vec<(Sample, String)> {
-    let mut series = indexmap::IndexMap::new();
+    if figure.hide_legend {
+        return Vec::new();
+    }
+    let (mut series, noted) = (indexmap::IndexMap::new(), figure.notes_in_legend());
     for panel in figure.panels() {
         for line in panel.lines.iter().filter(|line| !line.label.is_empty()) {
-            let noted = panel.title.is_empty() && !line.note.is_empty();
-            let text =
-                if noted { format!("{}: {}", line.label, line.note) } else { line.label.clone() };
+            let text = if noted { line.label_and_note() } else { line.label.clone() };
             let sample = Sample::Line(line.style, line.markers);
             series.entry((&line.label, line.style)).or_insert((sample, text));
         }

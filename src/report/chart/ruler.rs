@@ -55,6 +55,8 @@ pub(super) struct Ruler {
     /// Positions and their labels.
     pub ticks: Vec<(f64, String)>,
     minor_ticks: Vec<f64>,
+    /// Whether the last label is one that no reader could guess.
+    ends_in_words: bool,
 }
 
 impl Ruler {
@@ -117,7 +119,8 @@ impl Ruler {
             (low, high) =
                 (if low == 0.0 && scale != Scale::Log { low } else { low - reach }, high + reach);
         }
-        let mut ruler = Self { scale, low, high, ticks: Vec::new(), minor_ticks: Vec::new() };
+        let (ticks, minor_ticks, ends_in_words) = (Vec::new(), Vec::new(), !axis.words.is_empty());
+        let mut ruler = Self { scale, low, high, ticks, minor_ticks, ends_in_words };
         if extent.is_some() {
             let scale = &axis.scale;
             let (mut major, minor) = match axis.ticks.as_slice() {
@@ -126,7 +129,8 @@ impl Ruler {
             };
             major.retain(|&value| (-1e-9..=1.0 + 1e-9).contains(&ruler.position(value)));
             let positions = major.iter().map(|&value| ruler.position(value));
-            ruler.ticks = positions.zip(ticks::labels(scale, &major)).collect();
+            let words = axis.words.iter().map(|(at, word)| (ruler.position(*at), word.clone()));
+            ruler.ticks = positions.zip(ticks::labels(scale, &major)).chain(words).collect();
             ruler.minor_ticks = minor.iter().map(|&value| ruler.position(value)).collect();
         }
         ruler
@@ -148,12 +152,17 @@ impl Ruler {
     /// Keeps only every second, third, … label, if they would otherwise collide.
     pub fn drop_colliding_labels(&mut self, size: impl Fn(&str) -> f64) {
         let stride = (1..).find(|&stride| !self.collide_at_stride(stride, &size)).unwrap_or(1);
-        let dropped = self.ticks.iter_mut().enumerate().filter(|(index, _)| index % stride > 0);
+        let first = self.first_kept(stride);
+        let dropped = self.ticks.iter_mut().enumerate().filter(|(at, _)| at % stride != first);
         dropped.for_each(|(_, (_, label))| label.clear());
     }
 
+    fn first_kept(&self, stride: usize) -> usize {
+        if self.ends_in_words { self.ticks.len().saturating_sub(1) % stride } else { 0 }
+    }
+
     fn collide_at_stride(&self, stride: usize, size: &impl Fn(&str) -> f64) -> bool {
-        let ticks = || self.ticks.iter().step_by(stride);
+        let ticks = || self.ticks.iter().skip(self.first_kept(stride)).step_by(stride);
         let collide = |(a, b): (&(f64, String), &(f64, String))| {
             (b.0 - a.0).abs() < size(&a.1).midpoint(size(&b.1))
         };

@@ -3,10 +3,11 @@
 use crate::number::short_number;
 use crate::report::chart::{Figure, Panel, Row};
 use crate::report::curves::Curves;
-use crate::report::run::STRIP_HEIGHT;
+use crate::report::roster::Roster;
+use crate::report::stack::{self, GRID_STRIP_HEIGHT, SHORT_RATIO_LABEL, Stack};
 use crate::report::sweep::sweep_figure;
-use crate::results::{Measure, Results};
-use crate::studies::paper::{Paper, Part, Run};
+use crate::results::Measure;
+use crate::studies::paper::{Paper, Part, RIVALS, Run};
 use crate::sweep;
 
 const TUNED: &str = "Each algorithm has its own tuned step size.";
@@ -14,23 +15,21 @@ const SHARED: &str = "All algorithms share the authors' step size.";
 const ARRIVALS: [(&str, &str); 2] =
     [("skewed", "skewed arrivals (M = 8λ)"), ("poisson", "Poisson arrivals")];
 
-/// Panels from top to bottom, each with its height.
-type Column = Vec<(f64, Panel)>;
-
 /// Every figure, with the name of its file.
 pub fn all(paper: &Paper) -> Vec<(String, Figure)> {
     let mut figures = Vec::new();
     let Some(first) = paper.parts.first() else { return figures };
-    figures.extend(overview(first).map(|figure| ("overview".to_owned(), figure)));
+    figures.extend(overview(paper, first).map(|figure| ("overview".to_owned(), figure)));
     for (arrivals, words) in ARRIVALS {
         let against_time = |measure, tuned, panel: fn(&Curves) -> Option<Panel>| {
             let column = |part| {
-                let panel = |run| Some((1.0, titled(part, run, panel(&Curves::all(&four(run)))?)));
+                let panel = |run| Some((1.0, titled(part, run, panel(&medians(run))?)));
                 runs(part, arrivals, tuned).filter_map(panel).collect()
             };
             Figure {
                 title: format!("{measure} under {words}"),
-                subtitle: if tuned { TUNED } else { SHARED }.into(),
+                subtitle: conditions(paper, tuned),
+                hide_legend: false,
                 legend_note: legend_note(first),
                 rows: side_by_side(paper.parts.iter().map(column).collect()),
             }
@@ -58,10 +57,9 @@ pub fn all(paper: &Paper) -> Vec<(String, Figure)> {
 }
 
 /// The poster's picture: one data set under skewed arrivals, with a column for each budget.
-fn overview(part: &Part) -> Option<Figure> {
+fn overview(paper: &Paper, part: &Part) -> Option<Figure> {
     let column = |run| {
-        let results = four(run);
-        let curves = Curves::all(&results);
+        let curves = medians(run);
         stack(
             titled(part, run, curves.suboptimality()),
             curves.panel_of(Measure::SAMPLE_RATIO).map(ratio_strip),
@@ -73,7 +71,11 @@ fn overview(part: &Part) -> Option<Figure> {
     rows.first_mut()?.height = 1.25;
     Some(Figure {
         title: format!("Learning from a bursty stream: {}", part.title),
-        subtitle: format!("λ = {rate} points a tick, in bursts of 8λ; ρ gradients a tick. {TUNED}"),
+        subtitle: format!(
+            "λ = {rate} points a tick, in bursts of 8λ; ρ gradients a tick. {}",
+            conditions(paper, true)
+        ),
+        hide_legend: false,
         legend_note: legend_note(part),
         rows,
     })
@@ -82,9 +84,9 @@ fn overview(part: &Part) -> Option<Figure> {
 /// One stream alone, because medians blur what a burst does.
 fn first_stream(paper: &Paper) -> Figure {
     let column = |part| {
-        let panels = |run| {
-            let results = four(run);
-            let curves = Curves::one(&results, 0).expect("a run has a repeat");
+        let panels = |run: &Run| {
+            let curves =
+                Curves::one(&run.results, 0).expect("a run has a repeat").among(&four(run));
             let strips = curves
                 .panel_of(Measure::SAMPLE_RATIO)
                 .map(ratio_strip)
@@ -96,7 +98,8 @@ fn first_stream(paper: &Paper) -> Figure {
     };
     Figure {
         title: format!("Sensitivity to time, under {}", ARRIVALS[0].1),
-        subtitle: TUNED.into(),
+        subtitle: conditions(paper, true),
+        hide_legend: false,
         legend_note: "the first repeat alone".into(),
         rows: side_by_side(paper.parts.iter().map(column).collect()),
     }
@@ -112,12 +115,9 @@ fn sensitivity(paper: &Paper, key: &str, study: fn(&Part) -> &sweep::Table) -> F
                 legend_note = figure.legend_note;
                 figure.rows.into_iter().flat_map(|row| row.panels)
             });
-        let certified = study(part).cells.iter().all(|cell| cell.board.reference.certified);
-        let caveat = if certified { "" } else { "\n(uncertified reference)" };
         let pair = |(mut main, strip): (Panel, Panel)| {
             let facet = if main.title.is_empty() { "" } else { ", " };
             main.title = format!("{}{facet}{}", part.title, main.title);
-            main.y.label = format!("late suboptimality{caveat}");
             // The budgets are not side by side, so they need not share a range.
             main.y.include.clear();
             stack(main, [ratio_strip(strip)])
@@ -125,8 +125,15 @@ fn sensitivity(paper: &Paper, key: &str, study: fn(&Part) -> &sweep::Table) -> F
         suboptimality.zip(ratio).flat_map(pair).collect()
     };
     let rows = side_by_side(paper.parts.iter().map(&mut column).collect());
-    let subtitle = format!("Skewed arrivals, over the second half of the ticks. {TUNED}");
-    Figure { title: format!("Sensitivity to {key}"), subtitle, legend_note, rows }
+    let subtitle =
+        format!("Skewed arrivals, over the second half of the ticks. {}", conditions(paper, true));
+    Figure {
+        title: format!("Sensitivity to {key}"),
+        subtitle,
+        legend_note,
+        hide_legend: false,
+        rows,
+    }
 }
 
 /// One run for each budget.
@@ -134,13 +141,23 @@ fn runs<'a>(part: &'a Part, arrivals: &'a str, tuned: bool) -> impl Iterator<Ite
     part.runs.iter().filter(move |run| run.arrivals == arrivals && run.tuned == tuned)
 }
 
-/// A run with only the poster's four curves.
-fn four(run: &Run) -> Results {
-    let plain = |label: &str| crate::algorithm::Kind::named(label).is_some();
-    let mut results = run.results.clone();
-    results.record.algorithms.retain(|algorithm| plain(&algorithm.label));
-    results.curves.retain(|row| plain(&row.algorithm));
-    results
+/// The poster's four curves, without the variants.
+fn four(run: &Run) -> Roster {
+    Roster::of(&run.results.record.algorithms).showing(["strsaga"].into_iter().chain(RIVALS))
+}
+
+fn medians(run: &Run) -> Curves<'_> {
+    Curves::all(&run.results).among(&four(run))
+}
+
+/// Which rule the plain STRSAGA and DynaSAGA followed, and whose step sizes they took.
+fn conditions(paper: &Paper, tuned: bool) -> String {
+    let config = paper.parts.first().map(|part| &part.time.config["algorithms"]["strsaga"]);
+    let sampling = match config.and_then(|it| it["sampling"].as_str()) {
+        Some("alternating") => "alternating sampling, as in the authors' code",
+        _ => "uniform sampling, as on the poster",
+    };
+    format!("STRSAGA and DynaSAGA use {sampling}. {}", if tuned { TUNED } else { SHARED })
 }
 
 fn titled(part: &Part, run: &Run, panel: Panel) -> Panel {
@@ -149,7 +166,7 @@ fn titled(part: &Part, run: &Run, panel: Panel) -> Panel {
 
 /// The sample-competitive ratio, under a label that fits a low panel.
 fn ratio_strip(mut panel: Panel) -> Panel {
-    (panel.title, panel.y.label) = (String::new(), "|T| / tᴰ".into());
+    (panel.title, panel.y.label) = (String::new(), SHORT_RATIO_LABEL.into());
     panel
 }
 
@@ -157,20 +174,10 @@ fn legend_note(part: &Part) -> String {
     part.runs.first().map(|run| Curves::all(&run.results).legend_note()).unwrap_or_default()
 }
 
-/// A panel above its strips, on one horizontal axis.
-fn stack(main: Panel, strips: impl IntoIterator<Item = Panel>) -> Column {
-    let strips: Vec<Panel> = strips.into_iter().collect();
-    let rows = crate::report::run::stack(main, &strips, 1.5 * STRIP_HEIGHT).into_iter();
-    rows.flat_map(|row| row.panels.into_iter().map(move |panel| (row.height, panel))).collect()
+fn stack(main: Panel, strips: impl IntoIterator<Item = Panel>) -> Stack {
+    stack::stack(main, strips, GRID_STRIP_HEIGHT)
 }
 
-fn side_by_side(columns: Vec<Column>) -> Vec<Row> {
-    let mut rows: Vec<Row> = Vec::new();
-    for (level, (height, panel)) in columns.into_iter().flat_map(|it| it.into_iter().enumerate()) {
-        match rows.get_mut(level) {
-            Some(row) => row.panels.push(panel),
-            None => rows.push(Row { height, panels: vec![panel] }),
-        }
-    }
-    rows
+fn side_by_side(columns: Vec<Stack>) -> Vec<Row> {
+    stack::rows(columns, usize::MAX)
 }

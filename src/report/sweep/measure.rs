@@ -12,10 +12,16 @@ const TEST_LOSS_CEILING: f64 = 3.0;
 
 /// One number of a [`Scorecard`].
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Quantity {
+pub enum Quantity {
     Score(Measure),
     /// The step size, if it was tuned.
     StepSize,
+}
+
+impl From<Measure> for Quantity {
+    fn from(measure: Measure) -> Self {
+        Self::Score(measure)
+    }
 }
 
 impl Quantity {
