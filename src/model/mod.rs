@@ -9,8 +9,10 @@ mod interface;
 pub(crate) mod kernel;
 mod linear;
 mod loss;
+#[cfg(feature = "experiments")]
 mod optimum;
 pub(crate) mod strangers;
+mod usual_rank;
 
 pub use any::AnyModel;
 pub use auc::auc;
@@ -20,4 +22,6 @@ pub use factorization::Factorization;
 pub use interface::Model;
 pub use linear::Linear;
 pub use loss::Loss;
+#[cfg(feature = "experiments")]
 pub use optimum::{Optimum, minimize, prefix_optima};
+pub(crate) use usual_rank::UsualRank;
