@@ -2,8 +2,13 @@
 
 mod chart;
 mod command;
+mod compare;
 mod curves;
+mod figure;
+mod folders;
 mod scores;
+mod simulation;
+mod table;
 
 use std::path::Path;
 
@@ -111,6 +116,11 @@ fn exploding(repeat: usize, time: usize, algorithm: usize) -> f64 {
         (2, _) => 1e-3 * 100_f64.powi(time as i32),
         _ => decaying(repeat, time, algorithm),
     }
+}
+
+/// The pieces of text in an SVG file.
+fn texts(svg: &str) -> Vec<&str> {
+    svg.lines().filter_map(|line| line.strip_suffix("</text>")?.rsplit('>').next()).collect()
 }
 
 fn read(folder: &Path, name: &str) -> String {
