@@ -1,7 +1,7 @@
 //! Experiments: from a [`Config`](config::Config) to [`Results`](results::Results), their folders,
 //! sweeps, and the paper's studies.
 
-pub use crate::runner::{Cost, Job, JobError, run};
+pub use crate::runner::{Cost, Job, JobError, Stop, run};
 
 /// Configs: from TOML and `--set` to a checked [`Config`](config::Config).
 pub mod config {

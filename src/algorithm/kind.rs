@@ -48,6 +48,7 @@ pub struct Kind {
     name: Arc<str>,
     title: Arc<str>,
     pub(crate) about: &'static str,
+    pub(crate) source: Option<Arc<str>>,
     settings: Vec<Setting>,
     abilities: Vec<Ability>,
     /// The most features that it serves, and what to use for more.
@@ -64,6 +65,7 @@ impl Kind {
             name: name.into(),
             title: name.into(),
             about: "",
+            source: None,
             settings: vec![Setting::step_size()],
             abilities: Vec::new(),
             widest: None,
@@ -80,6 +82,12 @@ impl Kind {
     /// Adds the sentence that the schema and the docs show.
     pub fn about(self, about: &'static str) -> Self {
         Self { about, ..self }
+    }
+
+    /// Identifies its code, if that is not part of the running executable. A sweep takes a stored
+    /// cell only if that had the same `source`, so text that is new each time rules that out.
+    pub fn with_source(self, source: &str) -> Self {
+        Self { source: Some(source.into()), ..self }
     }
 
     /// Adds a setting, in place of any of the same name.

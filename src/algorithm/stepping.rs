@@ -1,11 +1,13 @@
 //! What a running algorithm does.
 
+use std::time::Duration;
+
 use super::State;
 use crate::data::{Row, RowsView};
 
 /// A learner that only steps. It knows nothing of files, evaluation or rows yet to come.
 ///
-/// The first four methods are all that an experiment needs. The others belong to an
+/// The first four methods are all that an experiment needs. Most others belong to an
 /// [`Ability`](super::Ability), and are called only if the algorithm's kind declares it.
 pub trait Algorithm: Send + Sync {
     /// Spends at most `budget` gradient computations on the rows that have arrived.
@@ -22,6 +24,12 @@ pub trait Algorithm: Send + Sync {
 
     /// The gradient computations behind the model.
     fn gradients(&self) -> u64;
+
+    /// For one that shares something, such as an interpreter, with other streams: the time that
+    /// its ticks have waited for their turn so far. That is not counted as its own.
+    fn time_waited(&self) -> Duration {
+        Duration::ZERO
+    }
 
     /// For a window: gives up the oldest points of the sample.
     fn retire(&mut self, _oldest: RowsView) {

@@ -9,7 +9,7 @@ use super::schema::Fault;
 use super::{ConfigError, Slurm};
 use crate::Objective;
 use crate::arrival::{Arrivals, Process};
-use crate::data::{Dataset, Request, Scale, Ticks};
+use crate::data::{Dataset, Request, Scale, Source, Ticks};
 use crate::number::short_number;
 use crate::results::{Check, Order};
 
@@ -76,8 +76,13 @@ impl Config {
 
     /// The files that the experiment reads beside the config. `-` is standard input.
     pub fn inputs(&self) -> Vec<PathBuf> {
-        let data = &self.keys.data;
-        [&data.path, &data.test_path, &self.trace_file].into_iter().flatten().cloned().collect()
+        let path = |source: &Source| match source {
+            Source::File(path) => Some(path.clone()),
+            Source::Stdin => Some("-".into()),
+            _ => None,
+        };
+        let sources = [&self.request.source].into_iter().chain(&self.request.test);
+        sources.filter_map(path).chain(self.trace_file.clone()).collect()
     }
 
     /// With the defaults that depend on the data: its order and its scaling.

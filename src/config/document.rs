@@ -12,6 +12,7 @@ use super::kinds::Kinds;
 use super::origin::{Layer, Origin};
 use super::schema::{self, Fault};
 use super::text;
+use crate::data::Source;
 
 /// A config that can still be changed by [`set`](Self::set), and whose `[sweep]` is still a grid.
 #[derive(Clone, Debug)]
@@ -22,6 +23,8 @@ pub struct Document {
     pub(super) table: Table,
     pub(super) origins: HashMap<Key, Origin>,
     pub(super) axes: Vec<Axis>,
+    /// The training and the test rows that a program has given in place of the keys'.
+    pub(super) sources: [Option<Source>; 2],
 }
 
 /// One list of a `[sweep]`.
@@ -63,6 +66,7 @@ impl Document {
             table: self.table.clone(),
             origins: self.origins.clone(),
             axes: Vec::new(),
+            sources: self.sources.clone(),
         }
     }
 

@@ -1,4 +1,4 @@
-//! Changing a document: by `--set`.
+//! Changing a document: by `--set`, or by giving it data.
 
 use serde_json::Value as Schema;
 use toml::Value;
@@ -9,6 +9,7 @@ use super::origin::{Layer, Origin};
 use super::schema::{self};
 use super::text::excerpt;
 use super::{ConfigError, Document};
+use crate::data::Source;
 
 impl Document {
     /// Applies one `KEY=VALUE`. Text needs no quotes, and a list no brackets.
@@ -41,6 +42,25 @@ impl Document {
         self.remove_axes(&key);
         self.assign(&key, &value, &origin);
         Ok(())
+    }
+
+    /// Gives it training rows, in place of any `data.path` or `data.name`.
+    pub fn set_data(&mut self, source: Source) {
+        self.remove_data_keys(["path", "name"]);
+        self.sources[0] = Some(source);
+    }
+
+    /// Gives it test rows, in place of any `data.test_path` or `data.test_fraction`.
+    pub fn set_test_data(&mut self, source: Source) {
+        self.remove_data_keys(["test_path", "test_fraction"]);
+        self.sources[1] = Some(source);
+    }
+
+    fn remove_data_keys(&mut self, names: [&str; 2]) {
+        for name in names {
+            self.remove_axes(&Key::from("data").child(name));
+            self.table.get_mut("data").and_then(Value::as_table_mut).map(|it| it.remove(name));
+        }
     }
 }
 

@@ -38,10 +38,25 @@ impl Document {
 
     /// [`parse`](Self::parse), with algorithms of your own as in [`read_with`](Self::read_with).
     pub fn parse_with(text: &str, file: &Path, own: &[Kind]) -> Result<Self, ConfigError> {
+        Self::of_text(text, file, own, |line| format!("{}, line {line}", file.display()))
+    }
+
+    /// A config that a program has built, with algorithms as in [`read_with`](Self::read_with).
+    /// Its paths are relative to the working folder.
+    pub fn from_table(table: &Table, own: &[Kind]) -> Result<Self, ConfigError> {
+        Self::of_text(&table.to_string(), Path::new("config"), own, |_| "config".into())
+    }
+
+    fn of_text(
+        text: &str,
+        file: &Path,
+        own: &[Kind],
+        place_of_line: impl Fn(usize) -> String,
+    ) -> Result<Self, ConfigError> {
         refuse_if_too_large(text, file)?;
         let line_ends: Vec<usize> = text.match_indices('\n').map(|(end, _)| end).collect();
         let line_at = |offset| line_ends.partition_point(|&end| end < offset);
-        let place_at = |offset| format!("{}, line {}", file.display(), line_at(offset) + 1);
+        let place_at = |offset| place_of_line(line_at(offset) + 1);
         let syntax = |error: toml::de::Error| {
             let offset = error.span().map_or(0, |span| span.start);
             let line = excerpt(text.lines().nth(line_at(offset)).unwrap_or_default().trim());
@@ -60,6 +75,7 @@ impl Document {
             table: text.parse().map_err(syntax)?,
             origins: places.into_iter().map(origin).collect(),
             axes: Vec::new(),
+            sources: [None, None],
         };
         if let Some(grid) = document.table.remove("sweep") {
             document.add_axes(&"sweep".into(), grid)?;

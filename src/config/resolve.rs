@@ -99,15 +99,18 @@ fn request(data: &mut Data, model: &mut Model, document: &Document) -> Result<Re
         *path = document.locate_file(key, path);
         if text::is_stdin(path) { Source::Stdin } else { Source::File(path.clone()) }
     };
-    let source = match (&mut data.path, &data.name) {
-        (Some(path), _) => file("data.path", path),
-        (None, Some(name)) => named(name, document)?,
-        (None, None) => {
+    let [given, given_test] = document.sources.clone();
+    let source = match (&mut data.path, &data.name, given) {
+        (Some(path), ..) => file("data.path", path),
+        (None, Some(name), _) => named(name, document)?,
+        (None, None, Some(source)) => source,
+        (None, None, None) => {
             let reason = "is missing; give a file, or a data.name from `strsaga data list`";
             return Err(document.error("data.path", reason));
         }
     };
     let test = data.test_path.as_mut().map(|path| file("data.test_path", path));
+    let test = test.or(given_test.filter(|_| data.test_fraction.is_none()));
     if source == Source::Stdin && test == Some(Source::Stdin) {
         return Err(document.error("data.test_path", "cannot be standard input: data.path is"));
     }

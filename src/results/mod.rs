@@ -28,7 +28,7 @@ pub use score::Score;
 pub use scorecard::{Scoreboard, Scorecard};
 
 pub(crate) use curve::offline_sample_size;
-pub(crate) use program::{executable_digest, identity};
+pub(crate) use program::identity;
 pub(crate) use quartiles::quantile;
 pub(crate) use score::{geometric_mean, mean};
 pub(crate) use tables::{spread_fields, spread_names};

@@ -1,11 +1,13 @@
 //! Which code made some results, and all else that decides their numbers.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::algorithm::Kind;
 use crate::data::Description;
 
 /// The program behind some results.
@@ -25,11 +27,24 @@ impl Program {
     pub fn current() -> Self {
         Self { version: env!("CARGO_PKG_VERSION").into(), source: env!("STRSAGA_SOURCE").into() }
     }
+
+    /// This build, with the code of those algorithms that are a user's own.
+    pub(crate) fn running<'a>(kinds: impl Iterator<Item = &'a Kind>) -> Self {
+        let digest = |kind: &Kind| match &kind.source {
+            Some(source) => Some(xxh3_64(source.as_bytes())),
+            None => (!kind.is_built_in()).then(executable_digest),
+        };
+        let mut program = Self::current();
+        for digest in kinds.filter_map(digest).collect::<BTreeSet<_>>() {
+            program.source += &format!("+{digest:016x}");
+        }
+        program
+    }
 }
 
-/// A user's algorithm has no source that strsaga knows, so it goes by the running executable. If
-/// that cannot be read, no two processes agree.
-pub(crate) fn executable_digest() -> u64 {
+/// A user's algorithm that states no source goes by the running executable. If that
+/// cannot be read, no two processes agree.
+fn executable_digest() -> u64 {
     static DIGEST: LazyLock<u64> = LazyLock::new(|| {
         let bytes = std::env::current_exe().and_then(std::fs::read);
         let chance = |_| std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 0);

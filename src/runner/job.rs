@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::cost::cost;
 use super::repeats::Repeat;
-use super::{Cost, Lineup, Runner};
+use super::{Cost, Lineup, Runner, Stop};
 use crate::Objective;
 use crate::config::plan::Plan;
 use crate::config::{Config, ConfigError};
@@ -139,9 +139,19 @@ impl<'data> Job<'data> {
         self.run_on(&self.runner(), progress)
     }
 
+    /// [`Job::run`], which gives nothing if `stop` is requested before it ends.
+    pub fn run_unless(&self, stop: &Stop, progress: &(dyn Fn(f64) + Sync)) -> Option<Results> {
+        stop.guard(|| self.run_on(&self.stoppable_runner(stop), progress))
+    }
+
     /// A runner for this job, and for any that differs only in budget, algorithms or repeats.
     pub(crate) fn runner(&self) -> Runner<'data> {
-        Runner::new(self.data, &self.plan.problem)
+        self.stoppable_runner(&Stop::default())
+    }
+
+    /// Its work must be done within [`Stop::guard`].
+    pub(crate) fn stoppable_runner(&self, stop: &Stop) -> Runner<'data> {
+        Runner::new(self.data, &self.plan.problem, stop)
     }
 
     pub(crate) fn run_on(&self, runner: &Runner, progress: &(dyn Fn(f64) + Sync)) -> Results {
@@ -196,11 +206,7 @@ impl<'data> Job<'data> {
     }
 
     pub(crate) fn program(&self) -> Program {
-        let mut program = Program::current();
-        if self.plan.entrants.iter().any(|entrant| !entrant.method.kind().is_built_in()) {
-            program.source += &format!("+{:016x}", results::executable_digest());
-        }
-        program
+        Program::running(self.plan.entrants.iter().map(|entrant| entrant.method.kind()))
     }
 
     pub(crate) fn identity(&self) -> serde_json::Value {

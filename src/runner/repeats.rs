@@ -9,7 +9,7 @@ use super::lineup::Tryout;
 use super::memo::Memo;
 use super::pilot::{Pilot, pilot_count};
 use super::trial::Point;
-use super::{Contender, Lineup, Pool, Scope, Stream, Trial, timing};
+use super::{Contender, Lineup, Pool, Scope, Stop, Stream, Trial, timing};
 use crate::config::plan::{Entrant, Plan, Problem};
 use crate::data::Dataset;
 use crate::model::{Evaluator, Optimum};
@@ -37,6 +37,7 @@ type Trace = Arc<(Vec<Point>, Option<f64>)>;
 pub(crate) struct Runner<'a> {
     data: &'a Dataset,
     problem: Problem,
+    stop: Stop,
     pool: OnceLock<Pool<'a>>,
     optima: Memo<Seed, Vec<Option<Optimum>>>,
     /// These go by the `Debug` text of the entrant or contender, which shows every setting.
@@ -45,13 +46,13 @@ pub(crate) struct Runner<'a> {
 }
 
 impl<'a> Runner<'a> {
-    pub fn new(data: &'a Dataset, problem: &Problem) -> Self {
+    pub fn new(data: &'a Dataset, problem: &Problem, stop: &Stop) -> Self {
         let (pool, optima, lineups, traces) = Default::default();
-        Self { data, problem: problem.clone(), pool, optima, lineups, traces }
+        Self { data, problem: problem.clone(), stop: stop.clone(), pool, optima, lineups, traces }
     }
 
     fn pool(&self) -> &Pool<'a> {
-        self.pool.get_or_init(|| Pool::new(self.data, &self.problem))
+        self.pool.get_or_init(|| Pool::new(self.data, &self.problem).stopping_on(&self.stop))
     }
 
     /// Readies the plan's entrants, and tells `tuned` of each search that ends.

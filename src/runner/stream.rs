@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use rand::seq::SliceRandom;
 
+use super::Stop;
 use crate::config::plan::Problem;
 use crate::data::{Dataset, Rows, RowsView, Selection};
 use crate::model::{AnyModel, Optimum, prefix_optima};
@@ -16,6 +17,8 @@ pub(crate) struct Pool<'a> {
     rows: Cow<'a, Rows>,
     training: Vec<usize>,
     test: Vec<usize>,
+    /// Ends the work on all its streams.
+    stop: Stop,
 }
 
 impl<'a> Pool<'a> {
@@ -29,7 +32,11 @@ impl<'a> Pool<'a> {
         // Rows are read fastest in the order in which they lie.
         test.sort_unstable();
         let seen = &training[..problem.unscored_rows.unwrap_or(training.len())];
-        Self { rows: data.scaled(problem.scale, seen), training, test }
+        Self { rows: data.scaled(problem.scale, seen), training, test, stop: Stop::default() }
+    }
+
+    pub fn stopping_on(self, stop: &Stop) -> Self {
+        Self { stop: stop.clone(), ..self }
     }
 
     /// Rows that are ready to stream, and none to test on.
@@ -38,6 +45,7 @@ impl<'a> Pool<'a> {
             training: (0..rows.view().len()).collect(),
             test: Vec::new(),
             rows: Cow::Owned(rows),
+            stop: Stop::default(),
         }
     }
 }
@@ -50,6 +58,7 @@ pub(crate) struct Stream<'a> {
     /// |S_i| at the end of each tick.
     pub arrived: Vec<usize>,
     pub tolerance: f64,
+    pub stop: &'a Stop,
     rows: Selection<'a>,
     training_rows: usize,
 }
@@ -74,6 +83,7 @@ impl<'a> Stream<'a> {
             model: problem.model(seed),
             arrived,
             tolerance: problem.tolerance,
+            stop: &pool.stop,
             rows,
             training_rows,
         }
@@ -101,6 +111,7 @@ impl<'a> Stream<'a> {
     /// The optimum on prefixes of these lengths, in any order; none on an empty one.
     /// Each distinct prefix is solved once.
     pub fn optima(&self, lengths: &[usize]) -> Vec<Option<Optimum>> {
+        self.stop.check();
         let mut distinct: Vec<usize> = lengths.iter().copied().filter(|&it| it > 0).collect();
         distinct.sort_unstable();
         distinct.dedup();

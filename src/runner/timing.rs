@@ -18,7 +18,7 @@ pub(super) fn time_one_pass(contender: &Contender, stream: &Stream) -> Option<f6
         let budget = contender.allowance(std::mem::replace(&mut elapsed, until), until);
         algorithm.advance(stream.training().slice(0..stream.arrived[until - 1]), budget);
     }
-    per_gradient(started.elapsed(), algorithm.gradients())
+    per_gradient(started.elapsed().saturating_sub(algorithm.time_waited()), algorithm.gradients())
 }
 
 pub(super) fn per_gradient(time: Duration, gradients: u64) -> Option<f64> {

@@ -110,17 +110,18 @@ impl Trial<'_> {
         for group in ticks.chunks(Evaluator::BATCH) {
             let mut measured = Vec::new();
             for &tick in group {
-                let started = Instant::now();
+                let (started, waited) = (Instant::now(), algorithm.time_waited());
                 while elapsed <= tick {
                     let until = if contender.restarts() { tick + 1 } else { elapsed + 1 };
                     let budget = contender.allowance(std::mem::replace(&mut elapsed, until), until);
                     algorithm.advance(rows.slice(0..stream.arrived[until - 1]), budget);
+                    stream.stop.check();
                 }
                 let (sample_size, gradients) = (algorithm.sample_size(), algorithm.gradients());
                 points.push(Point {
                     sample_size,
                     gradients,
-                    time: started.elapsed(),
+                    time: started.elapsed().saturating_sub(algorithm.time_waited() - waited),
                     ..Point::default()
                 });
                 if stream.arrived[tick] > 0 {

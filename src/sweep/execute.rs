@@ -13,8 +13,7 @@ use super::stored::CELLS;
 use super::{Cell, CellError, Outcome, Pending, Shard, Sweep, Table};
 use crate::data::{self, Dataset};
 use crate::results::{Program, Results};
-use crate::runner::{Cost, Runner};
-use crate::runner::{Job, JobError};
+use crate::runner::{Cost, Job, JobError, Runner, Stop};
 use crate::store::{self, Drawer, Stored};
 
 /// A runner remembers every curve, so it is replaced now and then to keep memory flat.
@@ -57,16 +56,22 @@ impl Sweep {
     /// Runs the cells that `dir` lacks, on as many threads as the current rayon pool has. It
     /// writes their folders only, and leaves saving the table to the caller.
     pub fn run(&self, dir: &Path, options: &Options) -> Outcome {
-        self.visit(dir, options, true)
+        self.visit(dir, options, true, &Stop::default())
+    }
+
+    /// [`run`](Self::run), which gives nothing if `stop` is requested before it ends. The cells
+    /// that were finished by then are kept, and no other is saved.
+    pub fn run_unless(&self, stop: &Stop, dir: &Path, options: &Options) -> Option<Outcome> {
+        stop.guard(|| self.visit(dir, options, true, stop))
     }
 
     /// Like [`run`](Self::run), but it only reads: the missing cells stay pending.
     pub fn survey(&self, dir: &Path, options: &Options) -> Outcome {
-        self.visit(dir, options, false)
+        self.visit(dir, options, false, &Stop::default())
     }
 
     /// Holds one data set in memory at a time.
-    fn visit(&self, dir: &Path, options: &Options, run: bool) -> Outcome {
+    fn visit(&self, dir: &Path, options: &Options, run: bool, stop: &Stop) -> Outcome {
         let slots = self.slots(options.shard);
         let dealt_with = AtomicUsize::new(0);
         let advance = |cells: usize| {
@@ -75,10 +80,12 @@ impl Sweep {
         };
         let mut states = Vec::new();
         for slots in slots.chunk_by(|one, next| one.request == next.request) {
+            stop.check();
             match data::load(&self.requests[slots[0].request], options.on_download) {
                 Ok(data) => {
                     let memory = options.memory.unwrap_or_else(data::available_memory);
-                    let batch = Batch { sweep: self, dir, data: &data, memory, draw: options.draw };
+                    let draw = options.draw;
+                    let batch = Batch { sweep: self, dir, data: &data, memory, draw, stop };
                     let surveyed = batch.survey(slots);
                     states.extend(if run { batch.complete(surveyed, &advance) } else { surveyed });
                 }
@@ -123,6 +130,7 @@ struct Batch<'a> {
     /// The bytes that were available before any cell started.
     memory: u64,
     draw: Option<&'a Drawer<'a, Results>>,
+    stop: &'a Stop,
 }
 
 impl<'a> Batch<'a> {
@@ -171,7 +179,8 @@ impl<'a> Batch<'a> {
         let drive = || {
             while let Some((slot, runner)) = next() {
                 let pool = pool.as_ref().map_err(|error| CellError::Threads(error.clone()));
-                let state = pool.and_then(|pool| self.finish(slot.cell, &runner, pool));
+                let finish = || pool.and_then(|pool| self.finish(slot.cell, &runner, pool));
+                let Some(state) = self.stop.guard(finish) else { return };
                 let state = state.unwrap_or_else(State::failed);
                 settled.lock().expect("adding a cell does not panic").push((slot, state));
                 advance(1);
@@ -200,7 +209,8 @@ impl<'a> Batch<'a> {
         let (job, folder) = self.job(cell)?;
         let stored = self.stored(&job, &folder);
         let computed = stored.is_none();
-        let results = stored.unwrap_or_else(|| compute(&job, runner, pool));
+        let results = stored.unwrap_or_else(|| compute(&job, runner, pool, self.stop));
+        self.stop.check();
         let draw = |results: &Results, dir: &Path| {
             self.draw.map_or(Ok(()), |draw| pool.install(|| draw(results, dir)))
         };
@@ -227,11 +237,16 @@ impl<'a> Batch<'a> {
 }
 
 /// The first cell of a group runs alone, so that the others find the optima solved.
-fn compute<'a>(job: &Job<'a>, shared: &OnceLock<Runner<'a>>, pool: &ThreadPool) -> Results {
+fn compute<'a>(
+    job: &Job<'a>,
+    shared: &OnceLock<Runner<'a>>,
+    pool: &ThreadPool,
+    stop: &Stop,
+) -> Results {
     let run = |runner: &Runner| pool.install(|| job.run_on(runner, &|_| {}));
     let mut first = None;
     let runner = shared.get_or_init(|| {
-        let runner = job.runner();
+        let runner = job.stoppable_runner(stop);
         first = Some(run(&runner));
         runner
     });

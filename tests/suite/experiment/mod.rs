@@ -7,6 +7,7 @@ mod paired;
 mod paper;
 mod run;
 mod slurm;
+mod steering;
 mod sweep;
 mod theory;
 pub mod workspace;
