@@ -328,7 +328,7 @@ class StreamClassifier(ClassifierMixin, _StreamEstimator):  # type: ignore[misc]
         classes: Any,
         whole: bool,
     ) -> None:
-        if len(model.classes()) == 2 or np.isnan(labels.values).any():
+        if len(model.classes()) == 2 or not np.isfinite(labels.values).all():
             return  # The model itself refuses a third label, or a missing one.
         check_classification_targets(labels.values)
         present = list(y[np.unique(labels.values, return_index=True)[1]])

@@ -181,13 +181,15 @@ def load(folder: Path) -> Results | SweepResults:
 def _read_csv(content: bytes) -> "DataFrame":
     import pandas as pd
 
+    # Later releases read floats exactly by themselves.
+    is_early = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
     return pd.read_csv(
         io.BytesIO(content),
         dtype=dict.fromkeys(_TEXT, str),
-        float_precision="round_trip",
         keep_default_na=False,
         na_values=["", "NaN"],
         low_memory=False,
+        **({"float_precision": "round_trip"} if is_early else {}),
     )
 
 
@@ -200,7 +202,7 @@ def _flat(card: dict[str, Any]) -> dict[str, Any]:
         elif key == "chosen":
             row |= value
         elif isinstance(value, dict):
-            row |= {key: value["median"], f"{key}_q1": value["lower"], f"{key}_q3": value["upper"]}
+            row |= {key: value["median"], f"{key}_q1": value["q1"], f"{key}_q3": value["q3"]}
         elif key != "label" and value is not None:
             row[key] = value
     return row

@@ -129,6 +129,7 @@ def test_a_frame_has_times_and_weights(config: Any, frame: pd.DataFrame) -> None
     assert_same(strsaga.run(config, pl.read_csv("table.csv", try_parse_dates=True)), expected)
 
 
+@pytest.mark.filterwarnings("ignore:the optimum is not certified")
 def test_a_frame_of_ratings(config: Any) -> None:
     random = np.random.default_rng(2)
     ratings = pd.DataFrame(

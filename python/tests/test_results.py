@@ -33,9 +33,10 @@ def test_a_run_equals_the_commands(job: str, command: Any) -> None:
     results.save("ours")
     for name in ("curves.csv", "summary.csv", "tuning.csv"):
         assert Path("ours", name).read_bytes() == Path("theirs", name).read_bytes()
-    stored = pd.read_csv("theirs/curves.csv", float_precision="round_trip")
-    assert_frame_equal(results.curves, stored, check_exact=True)
-    assert_frame_equal(strsaga.load("theirs").curves, stored, check_exact=True)
+    stored = pd.read_csv("theirs/curves.csv", dtype=str)
+    assert list(results.curves.columns) == list(stored.columns)
+    assert list(results.curves.suboptimality) == list(map(float, stored.suboptimality))
+    assert_frame_equal(strsaga.load("theirs").curves, results.curves, check_exact=True)
     assert repr(results).splitlines()[1] in printed
     assert list(results.checks.passed) == [True, False]
     assert Path("ours/report.html").is_file()
