@@ -8,7 +8,12 @@
     allow(dead_code, unused_imports, reason = "the core also has what only experiments call")
 )]
 
+extern crate self as strsaga;
+
 pub mod algorithm;
+#[cfg(feature = "experiments")]
+#[doc(hidden)]
+pub mod cli;
 pub mod data;
 pub mod live;
 pub mod model;

@@ -1,5 +1,3 @@
-mod cli;
-
 fn main() -> std::process::ExitCode {
-    cli::main()
+    strsaga::cli::main(std::env::args_os()).into()
 }

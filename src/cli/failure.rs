@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 use std::io;
-use std::process::ExitCode;
 
 use strsaga::output::OutputError;
 
@@ -45,14 +44,14 @@ impl Failure {
         if error.is_closed_pipe() { Self::ClosedPipe } else { Self::run(error) }
     }
 
-    pub fn report(self) -> ExitCode {
+    pub fn report(self) -> u8 {
         let (status, message) = match self {
-            Self::ClosedPipe => return ExitCode::SUCCESS,
+            Self::ClosedPipe => return 0,
             Self::Check(message) => (1, message),
             Self::Input(message) => (2, message),
             Self::Run(message) => (3, message),
         };
         console::note(format_args!("error: {message}"));
-        ExitCode::from(status)
+        status
     }
 }

@@ -1,6 +1,5 @@
 //! Ctrl-C and SIGTERM end the process at once, unless a command has asked to finish first.
 
-use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::thread;
@@ -47,6 +46,6 @@ pub fn requested() -> bool {
 }
 
 /// Success, or after a deferred signal the shell's status for it, so that a calling script stops.
-pub fn exit_status() -> ExitCode {
-    ExitCode::from(if requested() { 128 + RECEIVED.load(Ordering::SeqCst) as u8 } else { 0 })
+pub fn exit_status() -> u8 {
+    if requested() { 128 + RECEIVED.load(Ordering::SeqCst) as u8 } else { 0 }
 }

@@ -27,7 +27,7 @@ mod table;
 mod theory;
 mod train;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
 
 use clap::{Parser, Subcommand};
 
@@ -62,8 +62,8 @@ enum Command {
     Man(manual::Man),
 }
 
-pub fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
+pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
+    let outcome = match Cli::parse_from(args).command {
         Command::Data(command) => command.execute(),
         Command::Init(command) => command.execute(),
         Command::Run(command) => command.execute(),

@@ -111,6 +111,14 @@ pub enum DataFault {
     Table(#[from] TableFault),
     #[error("it is LIBSVM, and the training rows were a table. Give it the same columns as those")]
     NotLikeTraining,
+    #[error(
+        "the training and the test rows differ in form. Give both as tables, or both as matrices with the same columns and kind of labels"
+    )]
+    NotLikeMatrix,
+    #[error(
+        "its labels are text, and the squared loss predicts numbers. Correct them, or the loss"
+    )]
+    TextTargets,
     #[error("every row has the weight 0, so none counts. Correct the weights")]
     Weightless,
 

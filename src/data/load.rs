@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::catalogue::{self, OnDownload, Store};
+use super::given::matrix_of;
 use super::prepare::Raw;
 use super::reader::{Part, Reader};
 use super::table::Purpose;
@@ -38,6 +39,9 @@ fn load_with(request: &Request, maps: bool, on_download: OnDownload) -> Result<D
     if request.source == Source::Stdin && request.test == Some(Source::Stdin) {
         return Err(DataFault::StdinTwice.in_file(&Input::stdin().name));
     }
+    if let Some((name, matrix)) = matrix_of(&request.source) {
+        return matrix.load(name, request, maps);
+    }
     let purpose = match request.objective {
         Objective::Logistic => Purpose::Classes,
         Objective::Squared => Purpose::Values,
@@ -60,6 +64,10 @@ fn load_with(request: &Request, maps: bool, on_download: OnDownload) -> Result<D
         Source::File(path) => name_of_file(path, &dataset.description),
         Source::Stdin => Input::stdin().name,
         Source::Named(name) => name.clone(),
+        Source::Memory(given) => {
+            dataset.description.table.iter_mut().for_each(|it| it.format = "in memory".into());
+            given.name().into()
+        }
     };
     Ok(dataset)
 }
@@ -103,6 +111,7 @@ fn read(reader: &mut Reader, source: &Source, on_download: OnDownload) -> Result
     let name = match source {
         Source::File(path) => return reader.read(Input::open(path)?),
         Source::Stdin => return reader.read(Input::stdin()),
+        Source::Memory(given) => return given.read(|input| reader.read(input)),
         Source::Named(name) => name,
     };
     if let Some(set) = BUILT_IN.iter().find(|set| set.name == name) {

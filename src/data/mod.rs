@@ -39,6 +39,8 @@ mod error;
 #[cfg(feature = "experiments")]
 mod format;
 #[cfg(feature = "experiments")]
+mod given;
+#[cfg(feature = "experiments")]
 mod in_memory;
 #[cfg(feature = "experiments")]
 mod libsvm;
@@ -77,6 +79,7 @@ pub use self::{
     dataset::Dataset,
     description::{ColumnSummary, Description, TableSummary},
     error::{DataError, DataFault, Excerpt},
+    given::{Given, GivenColumn, Matrix},
     in_memory::Preparation,
     load::{load, names, survey},
     memory::available_memory,

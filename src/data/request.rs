@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::Columns;
+use super::{Columns, Given};
 use crate::Objective;
 
 /// Where rows come from.
@@ -14,6 +14,8 @@ pub enum Source {
     Stdin,
     /// One of [`names`](super::names).
     Named(String),
+    /// A program's own table or matrix.
+    Memory(Given),
 }
 
 /// The argument of [`load`](super::load).

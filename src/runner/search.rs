@@ -9,6 +9,10 @@ use indexmap::IndexMap;
 /// No search scores more candidates than this.
 const MAX_CANDIDATES: usize = 300;
 
+/// The search goes on only for a gain that is this share of the score, so that it does not wander
+/// over a plateau.
+const LEAST_GAIN: f64 = 0.002;
+
 /// A rung of each ladder.
 pub(super) type Rungs = Vec<usize>;
 
@@ -32,10 +36,15 @@ impl<'a> Search<'a> {
             for ladder in 0..heights.len() {
                 search.best = search.climb(search.best.clone(), ladder);
             }
-            if search.best == before {
+            if !search.gains(&search.best.clone(), &before) {
                 search.cross();
             }
-            if search.best == before {
+            if !search.gains(&search.best.clone(), &before) {
+                search.best = search
+                    .tried
+                    .clone()
+                    .into_keys()
+                    .fold(before, |best, it| search.better(best, Some(it)));
                 return search;
             }
         }
@@ -55,6 +64,10 @@ impl<'a> Search<'a> {
         Some(rungs)
     }
 
+    fn gains(&mut self, new: &Rungs, old: &Rungs) -> bool {
+        new != old && self.score(new) < (1.0 - LEAST_GAIN) * self.score(old)
+    }
+
     fn better(&mut self, one: Rungs, other: Option<Rungs>) -> Rungs {
         other.filter(|other| self.score(other) < self.score(&one)).unwrap_or(one)
     }
@@ -65,9 +78,9 @@ impl<'a> Search<'a> {
         let mut best = start.clone();
         for stride in [-2, 2] {
             while let Some(next) = self.moved(&best, ladder, stride) {
-                let (score, last) = (self.score(&next), self.score(&best));
-                let still_diverging = stride < 0 && ladder == 0 && last == f64::INFINITY;
-                if !(score < last || still_diverging) {
+                let still_diverging =
+                    stride < 0 && ladder == 0 && self.score(&best) == f64::INFINITY;
+                if !(self.gains(&next, &best) || still_diverging) {
                     break;
                 }
                 best = next;
@@ -88,9 +101,8 @@ impl<'a> Search<'a> {
         {
             let Some(mut reached) = self.moved(&centre, ladder, stride) else { continue };
             for stride in [-1, 1] {
-                while let Some(next) = self
-                    .moved(&reached, 0, stride)
-                    .filter(|next| self.score(next) < self.score(&reached))
+                while let Some(next) =
+                    self.moved(&reached, 0, stride).filter(|next| self.gains(next, &reached))
                 {
                     reached = next;
                 }
@@ -113,6 +125,12 @@ mod tests {
             };
             assert_eq!(Search::run(&[60], vec![30], &score).best, [best as usize]);
         }
+    }
+
+    #[test]
+    fn the_search_stops_on_a_plateau() {
+        let score = |rungs: &Rungs| 0.69 + 2_f64.powi(rungs[0] as i32 - 60);
+        assert!((45..52).contains(&Search::run(&[70], vec![60], &score).best[0]));
     }
 
     #[test]

@@ -20,6 +20,12 @@ pub struct Invocation<'a> {
     pub figures: bool,
 }
 
+/// The command that is running. Under Python the executable is the interpreter, so the package's
+/// script names itself.
+fn program() -> io::Result<PathBuf> {
+    env::var_os("STRSAGA_PROGRAM").map_or_else(env::current_exe, std::path::absolute)
+}
+
 impl Invocation<'_> {
     /// Writes all that the jobs run into a new folder, so that later edits do not reach them.
     pub(super) fn freeze(
@@ -30,7 +36,7 @@ impl Invocation<'_> {
     ) -> io::Result<PathBuf> {
         let folder = std::path::absolute(new_subfolder(&self.submissions())?)?;
         let mut words = vec![
-            text(&env::current_exe()?)?,
+            text(&program()?)?,
             "sweep".into(),
             text(&folder.join(FROZEN_CONFIG))?,
             format!("--copy-of={}", text(self.config)?),
