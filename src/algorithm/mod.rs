@@ -57,6 +57,7 @@ list! {
     adam,
     sdca,
     svrg,
+    strsaga_newton,
 }
 
 /// Every built-in algorithm. The first four are the paper's.

@@ -3,6 +3,7 @@
 mod asgd;
 mod contract;
 mod dense;
+mod newton;
 mod paper;
 mod plus;
 mod real_data;
