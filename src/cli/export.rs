@@ -1,14 +1,17 @@
 //! `strsaga export`.
 
-use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
-use atomic_write_file::AtomicWriteFile;
 use clap::{Args, ValueEnum};
-use same_file::is_same_file;
-use strsaga::live::{Liblinear, Predictor};
+use indicatif::{HumanBytes, HumanCount};
+use strsaga::live::Predictor;
+use strsaga::output::Outputs;
 
-use super::Failure;
+use super::train::advice;
+use super::{Failure, console};
+
+/// An export with more lines of zeros than this, and than it has weights, is announced.
+const MUCH_PADDING: u64 = 5_000_000;
 
 /// Write a trained model in another program's format
 #[derive(Args)]
@@ -18,7 +21,7 @@ pub struct Export {
     /// The format to write
     #[arg(long, value_enum, default_value_t = Format::Liblinear)]
     format: Format,
-    /// The file to write
+    /// The file to write, or - for standard output
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// Write id k as feature k + 1, for a model whose ids start at 0
@@ -33,30 +36,37 @@ pub struct Export {
 enum Format {
     /// A model file for liblinear's `predict` and `load_model`
     Liblinear,
+    /// The weights by name, which `strsaga predict` reads too
+    Json,
 }
 
 impl Export {
     pub fn execute(self) -> Result<(), Failure> {
+        let out = Outputs::beside([&self.model]).stream(&self.out).map_err(Failure::input)?;
         let model = Predictor::load(&self.model).map_err(Failure::input)?;
-        let text = match self.format {
-            Format::Liblinear => model.liblinear(self.shift_ids).map_err(Failure::input)?,
-        };
-        let out = self.out.display();
-        if self.out.exists() {
-            if !self.out.is_file() || is_same_file(&self.out, &self.model).unwrap_or(false) {
-                return Err(Failure::Input(format!(
-                    "{out} cannot be replaced. Choose another --out"
-                )));
-            } else if !self.overwrite {
-                return Err(Failure::Input(format!("{out} exists. Replace it with --overwrite")));
-            }
+        if out.has_content() && !self.overwrite {
+            let out = self.out.display();
+            return Err(Failure::Input(format!("{out} exists. Replace it with --overwrite")));
         }
-        self.write(text).map_err(|error| Failure::Run(format!("cannot write {out}: {error}")))
-    }
-
-    fn write(&self, text: Liblinear) -> io::Result<()> {
-        let mut file = BufWriter::new(AtomicWriteFile::open(&self.out)?);
-        write!(file, "{text}")?;
-        file.into_inner()?.commit()
+        let written = match self.format {
+            Format::Json if self.shift_ids => {
+                return Err(Failure::input("--shift-ids is only for --format liblinear"));
+            }
+            Format::Json => out.write(|out| model.write_json(out)),
+            Format::Liblinear => {
+                let text = model.liblinear(self.shift_ids).map_err(advice::of_learner)?;
+                let (padding, weights) = (text.padding(), model.weights().len() as u64);
+                if padding > MUCH_PADDING.max(weights) {
+                    console::warn(format_args!(
+                        "liblinear's format has a line for every id up to the largest, so these {} \
+                         weights will take {}. --format json lists them alone",
+                        HumanCount(weights),
+                        HumanBytes(2 * padding + 20 * weights)
+                    ));
+                }
+                out.write(|out| write!(out, "{text}"))
+            }
+        };
+        written.map_err(Failure::writing)
     }
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint, value_parser};
 use strsaga::experiment::config::Document;
+use strsaga::experiment::store::Stored;
 
 use super::Failure;
 
@@ -52,6 +53,12 @@ impl Options {
         self.out.clone().unwrap_or(Path::new("results").join(name))
     }
 
+    /// Makes sure that results can be saved, and that they would replace no input.
+    pub fn check_folder<T: Stored>(&self, out: &Path, inputs: &[PathBuf]) -> Result<(), Failure> {
+        let inputs = [inputs, std::slice::from_ref(&self.config)].concat();
+        if self.dry_run { Ok(()) } else { T::check_folder(out, &inputs).map_err(Failure::run) }
+    }
+
     pub fn start_threads(&self) -> Result<(), Failure> {
         self.threads.start()
     }
@@ -67,9 +74,26 @@ pub struct Threads {
 impl Threads {
     pub fn start(&self) -> Result<(), Failure> {
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-        let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(self.jobs.map_or(cores, usize::from));
-        pool.build_global()
+        let fitting = threads_that_fit();
+        let threads = self.jobs.map_or(cores.min(fitting), usize::from);
+        if threads > fitting {
+            return Err(Failure::Input(format!(
+                "{threads} threads do not fit under the limit on virtual memory; use --jobs {fitting}, or raise ulimit -v"
+            )));
+        }
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build_global()
             .map_err(|error| Failure::Run(format!("cannot start threads: {error}; lower --jobs")))
     }
+}
+
+/// Each thread reserves a stack and a heap of its own. Together they may take half of `ulimit -v`.
+fn threads_that_fit() -> usize {
+    const RESERVED: u64 = 66 << 20;
+    #[cfg(unix)]
+    if let Ok(limit) = rlimit::Resource::AS.get_soft() {
+        return usize::try_from(limit / 2 / RESERVED).unwrap_or(usize::MAX).max(1);
+    }
+    usize::MAX
 }

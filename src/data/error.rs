@@ -4,26 +4,27 @@ use std::collections::TryReserveError;
 use std::path::PathBuf;
 use std::{fmt, io};
 
-use super::Rows;
-use super::limits::{MAX_LINE_BYTES, MAX_MAGNITUDE, MAX_TEXT_BYTES};
+use super::id_map::NoRoom;
+use super::limits::{MAX_LINE_BYTES, MAX_TEXT_BYTES};
+use super::{InvalidRow, MAX_MAGNITUDE, MAX_WEIGHT, Rows, TableFault};
 
-/// A [`Problem`] and its place.
+/// A [`DataFault`] and its place.
 #[derive(Debug, thiserror::Error)]
-#[error("{file}{}: {problem}", line.map(|line| format!(", line {line}")).unwrap_or_default())]
+#[error("{file}{}: {fault}", line.map(|line| format!(", line {line}")).unwrap_or_default())]
 pub struct DataError {
     /// The file's path, the data set's name, or "standard input".
     pub file: String,
     /// The line at fault, counted from 1, if it is one line's fault.
     pub line: Option<u64>,
     /// What is wrong.
-    pub problem: Box<Problem>,
+    pub fault: Box<DataFault>,
 }
 
 /// What is wrong with data. Each message ends with the remedy.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages are the documentation")]
 #[non_exhaustive]
-pub enum Problem {
+pub enum DataFault {
     #[error("cannot open it: {0}. Check the path")]
     Open(io::Error),
     #[error("this is a folder. Name the data file inside it")]
@@ -34,6 +35,15 @@ pub enum Problem {
         "cannot tell which file in this archive is the data: it has {0}. Unpack it and name one"
     )]
     ZipMembers(String),
+    #[error("this is a spreadsheet's workbook. Save its sheet as CSV")]
+    Workbook,
+    #[error("this zip archive has a password. Unpack it, and name the file inside")]
+    ZipPassword,
+    #[error(
+        "this zip archive is compressed with {0}, and only Deflate is read. Unpack it, and name \
+         the file inside"
+    )]
+    ZipMethod(&'static str),
     #[error(
         "this is not text, nor text in gz, bz2, xz, zstd or zip. Unpack it, or export it as UTF-8 text"
     )]
@@ -49,19 +59,35 @@ pub enum Problem {
     ShiftedIds(String),
 
     #[error(
-        "{0} looks like a row of a table (CSV), not LIBSVM. Convert it to `label id:value id:value …`; \
-         a table of user, item and rating needs model.loss = \"factorization\" (`data info --ratings`)"
+        "{0} looks like a row of a table (CSV), and the rows before it or the training rows were \
+         LIBSVM. Write it as `label id:value id:value …`; a table of user, item and rating needs \
+         the factorization loss"
     )]
-    Table(Excerpt),
+    TableRow(Excerpt),
     #[error(
         "{0} is a list of labels, and multilabel data is not supported. Keep one label a row, \
          and write decimals with a point"
     )]
     Multilabel(Excerpt),
-    #[error("the row starts with {0} and so has no label. Put a number first")]
+    #[error(
+        "the row starts with {0} and so seems to have no label. If that is a feature, put the \
+         label before it; if it is label:weight, give the label a sign, as in +1:0.5"
+    )]
     NoLabel(Excerpt),
-    #[error("the label {0} is not a finite number. Number the classes, and start comments with #")]
+    #[error("the label {0} is not a finite number. Correct it, and start comments with #")]
     Label(Excerpt),
+    #[error(
+        "the label {0} is a word, and LIBSVM's labels are numbers. Replace each class's name by a \
+         number, such as 1 and 0, or use a table, whose labels may be text"
+    )]
+    TextLabel(Excerpt),
+    #[error(
+        "{0} looks like a line of counts, such as of rows, features and labels, and not like a \
+         row. Delete it, or start it with #"
+    )]
+    Counts(Excerpt),
+    #[error("the weight in {0} is not a number from 0 to {MAX_WEIGHT:e}. Correct it")]
+    Weight(Excerpt),
     #[error(
         "{0} is not of the form id:value. Correct it; if the file is cut short, get a new copy"
     )]
@@ -81,52 +107,46 @@ pub enum Problem {
     #[error("feature {0} appears twice in the row. Keep one value, or add the two up")]
     RepeatedId(u64),
 
+    #[error(transparent)]
+    Table(#[from] TableFault),
+    #[error("it is LIBSVM, and the training rows were a table. Give it the same columns as those")]
+    NotLikeTraining,
+    #[error("every row has the weight 0, so none counts. Correct the weights")]
+    Weightless,
+
+    #[error("in the row at index {index}, {cause}. Correct it")]
+    Row { index: usize, cause: InvalidRow },
+    #[error("it has {rows} rows, and {other} labels or weights. Give one for each row")]
+    Lengths { rows: usize, other: usize },
     #[error(
-        "{0} is not a row of user, item and rating. Separate the three by commas, tabs, \
-         semicolons, spaces, | or ::, keep each row on one line, and start comments with #"
+        "the row at index {0} is not a rating. Give it two entries of 1: its user's, and then its \
+         item's, whose column comes after every user's"
     )]
-    NotRatings(Excerpt),
-    #[error("{0} looks like LIBSVM, not ratings. Use model.loss = \"logistic\" or \"squared\"")]
-    LibsvmAsRatings(Excerpt),
-    #[error(
-        "cannot tell the columns apart in the header {0}. Name three of them user, item and rating"
-    )]
-    Header(Excerpt),
-    #[error(
-        "the table has {expected} fields and {text} has {found}. Complete the row, keep it on \
-         one line, and quote any id that contains the separator"
-    )]
-    Fields { text: Excerpt, found: usize, expected: usize },
-    #[error("{0} lacks its user or its item. Fill it in, or remove the row")]
-    MissingId(Excerpt),
-    #[error("the rating {0} is not a finite number. Write it like 3.5, or remove the row")]
-    Rating(Excerpt),
-    #[error("{0} could be a comment or a rating. Put a space after the #, or quote the user's id")]
-    CommentOrRating(Excerpt),
+    NotARating(usize),
 
     #[error(
         "every row has the label {0}, and the logistic loss needs two classes. Add rows of another \
          class, or set model.loss = \"squared\""
     )]
-    OneClass(f64),
+    OneClass(String),
     #[error(
         "it has {count} classes ({labels}), and the logistic loss needs two. Choose those that \
          count as +1, as in data.positive = [{example}], or set model.loss = \"squared\""
     )]
-    ManyClasses { count: usize, labels: String, example: f64 },
+    ManyClasses { count: usize, labels: String, example: String },
     #[error(
         "its labels ({0}) are real values, not classes. Set model.loss = \"squared\", or list \
          those that count as +1 in data.positive"
     )]
     RealLabels(String),
     #[error("no row has the label {label} that data.positive lists. Choose among {labels}")]
-    AbsentPositive { label: f64, labels: String },
+    AbsentPositive { label: String, labels: String },
     #[error("data.positive must list some of the labels ({0}), but not all. Change the list")]
     OneSided(String),
     #[error(
         "the label {label} is not one of the training file's ({labels}). Label both files alike"
     )]
-    TestLabel { label: f64, labels: String },
+    TestLabel { label: String, labels: String },
 
     #[error(
         "the line is longer than the limit of {} MiB. Check that the file has one row a line",
@@ -158,16 +178,16 @@ pub enum Problem {
     )]
     RowCount { name: String, found: usize, expected: usize },
     #[error(
-        "cannot download {url}: {cause}. Get that file another way and save it as {}, or under \
-         the same name in a folder that STRSAGA_DATA names",
+        "cannot download {url}: {cause}. Get that file another way and save it as {}, or put it \
+         in a folder that STRSAGA_DATA names, as {names}",
         target.display()
     )]
-    Download { url: String, cause: String, target: PathBuf },
+    Download { url: String, cause: String, target: PathBuf, names: String },
 }
 
-impl Problem {
+impl DataFault {
     pub(super) fn in_file(self, file: &str) -> DataError {
-        DataError { file: file.to_owned(), line: None, problem: Box::new(self) }
+        DataError { file: file.to_owned(), line: None, fault: Box::new(self) }
     }
 
     pub(super) fn at_line(self, file: &str, line: u64) -> DataError {
@@ -183,14 +203,46 @@ impl Problem {
     }
 }
 
-impl From<TryReserveError> for Problem {
+/// A fault and its line, where the file is not known.
+pub(super) struct Located {
+    line: Option<u64>,
+    fault: Box<DataFault>,
+}
+
+impl Located {
+    pub fn at(line: u64, fault: impl Into<DataFault>) -> Self {
+        Self { line: Some(line), fault: Box::new(fault.into()) }
+    }
+
+    pub fn in_file(self, file: &str) -> DataError {
+        match self.line {
+            Some(line) => self.fault.at_line(file, line),
+            None => self.fault.in_file(file),
+        }
+    }
+
+    /// An error that names its line, but not as one that a stream can skip.
+    pub fn into_final(self, file: &str) -> DataError {
+        let error = self.in_file(file);
+        let file = error.line.map_or(error.file, |line| format!("{file}, line {line}"));
+        DataError { file, line: None, ..error }
+    }
+}
+
+impl<Fault: Into<DataFault>> From<Fault> for Located {
+    fn from(fault: Fault) -> Self {
+        Self { line: None, fault: Box::new(fault.into()) }
+    }
+}
+
+impl From<TryReserveError> for DataFault {
     fn from(_: TryReserveError) -> Self {
         Self::OutOfMemory
     }
 }
 
-impl From<indexmap::TryReserveError> for Problem {
-    fn from(_: indexmap::TryReserveError) -> Self {
+impl From<NoRoom> for DataFault {
+    fn from(_: NoRoom) -> Self {
         Self::OutOfMemory
     }
 }

@@ -1,6 +1,8 @@
 //! Losses, factorization, risk evaluation and the optimum.
 
 mod any;
+mod auc;
+mod divergence;
 mod evaluation;
 mod factorization;
 mod interface;
@@ -8,9 +10,12 @@ pub(crate) mod kernel;
 mod linear;
 mod loss;
 mod optimum;
+pub(crate) mod strangers;
 
 pub use any::AnyModel;
-pub use evaluation::{Evaluator, Measurement};
+pub use auc::auc;
+pub(crate) use divergence::divergence_limit;
+pub use evaluation::{Evaluator, Measurement, Scores};
 pub use factorization::Factorization;
 pub use interface::Model;
 pub use linear::Linear;

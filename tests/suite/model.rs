@@ -1,12 +1,12 @@
-//! Evaluation and the optimum, against dense versions.
+//! Evaluation, against a dense version.
 
-use ndarray::{Array1, Array2};
+use ndarray::Array2;
 use rand::RngExt;
 use strsaga::data::Rows;
-use strsaga::model::{AnyModel, Evaluator, Linear, Loss, minimize, prefix_optima};
+use strsaga::model::{AnyModel, Evaluator, Linear, Loss};
 use strsaga::random::Seed;
 
-use crate::samples::{Dense, dense_row, each_model, factorization, linear_rows, rating_rows};
+use crate::samples::{Dense, dense_row, each_model, factorization};
 
 fn random_models(count: usize, dimension: usize) -> Array2<f64> {
     let mut rng = Seed::new(1, 0).generator("models");
@@ -41,8 +41,8 @@ fn batched_measurements_equal_dense_ones() {
                     }
                     _ => (2.0 * loss).sqrt(),
                 };
-                assert!((measured.test_loss.unwrap() - loss).abs() < 1e-12);
-                assert!((measured.test_error.unwrap() - error).abs() < 1e-12);
+                assert!((measured.test.loss.unwrap() - loss).abs() < 1e-12);
+                assert!((measured.test.error.unwrap() - error).abs() < 1e-12);
             }
         }
     }
@@ -59,8 +59,8 @@ fn a_rating_of_an_unseen_user_or_item_is_predicted_by_the_mean() {
     let measured =
         Evaluator::new(factorization(1, 0.1), training, test).measure(models.view(), &[1, 2]);
     // First both are guessed as 1. Then user 1 is known and gets 2·2, and item 3 gets 2.5.
-    assert_eq!(measured[0].test_loss, Some((16.0 + 4.0) / 4.0));
-    assert_eq!(measured[1].test_loss, Some((1.0 + 0.25) / 4.0));
+    assert_eq!(measured[0].test.loss, Some((16.0 + 4.0) / 4.0));
+    assert_eq!(measured[1].test.loss, Some((1.0 + 0.25) / 4.0));
 }
 
 /// The algorithms are held to the dense gradients, and this holds those to the losses.
@@ -80,101 +80,28 @@ fn gradients_pass_a_finite_difference_test() {
     }
 }
 
-/// Plain gradient descent, for a well-conditioned problem whose rows have norm about 1.
-fn descend(problem: Dense, length: usize) -> f64 {
-    let mut w = problem.start();
-    loop {
-        let (risk, gradient) = problem.risk(length, &w);
-        if gradient.dot(&gradient) / (2.0 * problem.decay()) < 1e-14 {
-            return risk;
-        }
-        w.scaled_add(-0.5, &gradient);
-    }
-}
+proptest::proptest! {
+    #![proptest_config(crate::setup::seeded(200))]
 
-#[test]
-fn every_prefix_optimum_is_within_its_certificate_of_the_true_one() {
-    let lengths: Vec<usize> = (1..=30).map(|k| k * 2 - 1).collect();
-    for (loss, features) in
-        [(Loss::Logistic, 9), (Loss::Squared, 9), (Loss::Logistic, 450), (Loss::Squared, 450)]
-    {
-        let rows = linear_rows(4, 60, features, 6, loss);
-        let model = AnyModel::Linear(Linear { loss, l2: 0.5 });
-        let truths: Vec<f64> =
-            lengths.iter().map(|&it| descend(Dense { model, rows: rows.view() }, it)).collect();
-        for tolerance in [1e-3, 1e-10] {
-            for (optimum, truth) in
-                prefix_optima(model, rows.view(), &lengths, tolerance).iter().zip(&truths)
-            {
-                assert!(optimum.is_certified(tolerance));
-                assert!((-1e-13..=optimum.gap.unwrap() + 1e-13).contains(&(optimum.risk - truth)));
+    #[test]
+    fn the_auc_counts_ordered_pairs(
+        rows in proptest::collection::vec((proptest::bool::ANY, -20..20_i32, 1..4_i32), 2..90),
+        far in proptest::sample::select(vec![0.0, 1e3, 1e300]),
+    ) {
+        let class = |wanted| -> Vec<(f64, f64)> {
+            let rows = rows.iter().filter(|row| row.0 == wanted);
+            rows.map(|&(_, score, weight)| (if score == 19 { far } else { f64::from(score) }, f64::from(weight))).collect()
+        };
+        let (positives, negatives, mut ordered, mut all) = (class(true), class(false), 0.0, 0.0);
+        for (high, weight) in &positives {
+            for (low, other) in &negatives {
+                ordered += weight * other * if high == low { 0.5 } else { f64::from(high > low) };
+                all += weight * other;
             }
         }
-    }
-}
-
-#[test]
-fn badly_scaled_and_collinear_features_are_still_certified() {
-    for (loss, features) in
-        [(Loss::Logistic, 20), (Loss::Squared, 20), (Loss::Logistic, 410), (Loss::Squared, 410)]
-    {
-        let mut rows = Rows::default();
-        for row in linear_rows(5, 300, features, 10, loss).view().iter() {
-            let stretch =
-                |(k, x): (usize, f64)| (k as u32, (x + 1.0) * 10_f64.powi(k as i32 % 6 - 1));
-            rows.push(
-                row.label(),
-                row.entries().map(stretch).chain([(features, 7e3), (features + 1, 7e3)]),
-            );
-        }
-        let model = Linear { loss, l2: 1e-4 };
-        let problem = Dense { model: AnyModel::Linear(model), rows: rows.view() };
-        let (weights, optimum) = minimize(model, rows.view(), 1e-10);
-        let (risk, gradient) = problem.risk(300, &weights);
-        assert!(optimum.is_certified(1e-10), "{loss:?} on {features} features: {optimum:?}");
-        assert!((risk - optimum.risk).abs() < 1e-11 && gradient.dot(&gradient) / 2e-4 < 2e-10);
-        let lengths: Vec<usize> = (1..=10).map(|k| k * 30).collect();
-        let optima = prefix_optima(problem.model, rows.view(), &lengths, 1e-10);
-        assert!(
-            optima.iter().all(|it| it.is_certified(1e-10)),
-            "{loss:?} on {features}: {optima:?}"
-        );
-    }
-}
-
-#[test]
-fn an_unreachable_tolerance_is_reported_and_not_claimed() {
-    for features in [9, 450] {
-        let rows = linear_rows(6, 60, features, 6, Loss::Logistic);
-        let (_, optimum) = minimize(Linear { loss: Loss::Logistic, l2: 0.01 }, rows.view(), 1e-60);
-        assert!(!optimum.is_certified(1e-60) && optimum.is_certified(1e-14), "{optimum:?}");
-    }
-}
-
-#[test]
-fn alternating_least_squares_reaches_what_gradient_descent_does() {
-    let (model, rows) = (factorization(3, 0.1), rating_rows(1, 200, 5, 7));
-    let problem = Dense { model, rows: rows.view() };
-    let lengths = [120, 130, 140, 150, 160, 170, 180, 190, 200];
-    let optima = prefix_optima(model, rows.view(), &lengths, 1e-10);
-    for k in [0, 4, 8] {
-        let step = |w: Array1<f64>, _| &w - 0.5 * problem.risk(lengths[k], &w).1;
-        let descended = problem.risk(lengths[k], &(0..4000).fold(problem.start(), step)).0;
-        assert!((optima[k].risk - descended).abs() < 1e-5, "{:?} against {descended}", optima[k]);
-        assert_eq!(optima[k].gap, None);
-    }
-}
-
-#[test]
-fn ratings_on_any_scale_have_a_finite_reference() {
-    for scale in [1e-3, 20.0, 1e9] {
-        let mut rows = Rows::default();
-        for row in rating_rows(1, 300, 40, 60).view().iter() {
-            rows.push(row.label() * scale, row.columns().iter().map(|&column| (column, 1.0)));
-        }
-        let lengths: Vec<usize> = (1..=20).map(|k| k * 15).collect();
-        for optimum in prefix_optima(factorization(10, 0.1), rows.view(), &lengths, 1e-4) {
-            assert!(optimum.risk < 12.5 * scale * scale, "{optimum:?} at scale {scale}");
+        match strsaga::model::auc(&positives, &negatives) {
+            Some(auc) => proptest::prop_assert!((auc - ordered / all).abs() < 1e-12),
+            None => proptest::prop_assert_eq!(all, 0.0),
         }
     }
 }

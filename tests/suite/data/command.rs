@@ -37,6 +37,22 @@ fn info_describes_standard_input() {
 }
 
 #[test]
+fn info_says_how_each_column_was_taken() {
+    let home = tempfile::tempdir().unwrap();
+    let text = "id,when,age,city,zip,n,bought\n\
+                a,2024-01-31,31,Oslo,1,2,yes\nb,2024-01-02,,Rome,2,1,no\nc,2024-01-03,40,,1,1,no\n";
+    let options = "info - --ignore id --time when --categorical zip --weight 6 --positive no";
+    strsaga_data(home.path(), options).write_stdin(text).assert().success().stdout(
+        contains(
+            "format     CSV\nlabel      bought\nnumeric    age\ncategories city (2), zip (2)\n\
+             weight     n\ntime       when\nignored    id\nmissing    2 values: age (1), city (1)\n",
+        )
+        .and(contains("\"no\" → +1, \"yes\" → −1"))
+        .and(contains("2024-01-02T00:00:00Z to 2024-01-31T00:00:00Z")),
+    );
+}
+
+#[test]
 fn generate_writes_a_new_file_and_never_replaces_one() {
     let home = tempfile::tempdir().unwrap();
     let generate = "generate --rows 30 --features 50 --nonzeros 7";
@@ -72,7 +88,7 @@ fn a_wrong_name_or_a_wrong_copy_is_refused() {
     strsaga_data(home.path(), "fetch a9").assert().code(2).stderr(contains("a9a, a9a.t"));
     fs::write(home.path().join("real-sim.bz2"), "1 1:1\n").unwrap();
     strsaga_data(home.path(), "info real-sim").assert().code(2).stderr(contains("has 72309"));
-    let census = request(Source::Named(data::SYNTHETIC_CENSUS.into()), Task::Ratings);
+    let census = Request::new(Source::Named(data::SYNTHETIC_CENSUS.into()), RATINGS);
     assert_refused(load(&census), None, &["no ratings"]);
 }
 
@@ -84,6 +100,7 @@ fn endless_input_is_refused_under_a_memory_limit() {
         ("yes 1", "", "memory"),
         ("seq -f '1 %.0f:1' 5000000 900000000", "", "memory"),
         ("seq -f '%.0f,x,1' 900000000", "--ratings", "memory"),
+        ("seq -f 'c%.0f,1' 900000000", "--categorical 1", "memory"),
         ("yes 1 | tr -d '\\n'", "", "64 MiB"),
     ];
     for (feed, option, mention) in feeds {
@@ -92,4 +109,23 @@ fn endless_input_is_refused_under_a_memory_limit() {
         shell.args(["-c", &script, BINARY]).env("RAYON_NUM_THREADS", "1");
         shell.assert().code(2).stderr(contains(mention));
     }
+}
+
+#[test]
+fn a_socks_proxy_is_not_bypassed() {
+    let home = tempfile::tempdir().unwrap();
+    let (mirror, direct) = serve(|_, stream| respond(stream, "404 Not Found", 0, ""));
+    let proxy = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = format!("socks5://{}", proxy.local_addr().unwrap());
+    let (sender, greetings) = std::sync::mpsc::channel();
+    std::thread::spawn(move || {
+        let (mut stream, mut version) = (proxy.accept().unwrap().0, [0]);
+        std::io::Read::read_exact(&mut stream, &mut version).unwrap();
+        sender.send(version).unwrap();
+    });
+    let mut fetch = strsaga_data(home.path(), "fetch rcv1");
+    fetch.env("STRSAGA_MIRROR", mirror).env("ALL_PROXY", address).env_remove("STRSAGA_OFFLINE");
+    fetch.assert().code(2);
+    assert_eq!(greetings.try_recv(), Ok([5]));
+    assert_eq!(direct.load(std::sync::atomic::Ordering::SeqCst), 0);
 }

@@ -31,9 +31,6 @@ fn every_usual_table_gives_the_same_ratings() {
         table("# rating user item\n# saved on Monday\n", "R,U,I\n"),
         table("# each line has user item rating\n", "U I R\n"),
         table("who,what,grade\n", "U,I,R\n"),
-        table("# user,item,timestamp,rating\n", "U,I,964982703,R\n"),
-        table("# rating user item\n# saved on Monday\n", "R,U,I\n"),
-        table("# each line has user item rating\n", "U I R\n"),
         table("who,what,date,grade\n", "U,I,monday,R\n"),
         table("rating,note,Item ID,user_id\n", "R,,I,U\n"),
         table(",user,item,rating\n", "0,U,I,R\n"),
@@ -45,9 +42,9 @@ fn every_usual_table_gives_the_same_ratings() {
         table("", "user,item,rating\nU,I,R\n"),
     ];
     for text in tables {
-        let dataset = read(&text, Task::Ratings).unwrap_or_else(|error| panic!("{text}\n{error}"));
+        let dataset = read(&text, RATINGS).unwrap_or_else(|error| panic!("{text}\n{error}"));
         assert_eq!(plain(&dataset), expected, "{text}");
-        assert_eq!(dataset.description.features, 4);
+        assert_eq!(dataset.description().features, 4);
     }
 }
 
@@ -75,22 +72,34 @@ fn a_bad_or_ambiguous_table_is_refused_at_its_line() {
         ("1,2,3\n4,5,x\nuser,item,rating\n", 2, "\"x\""),
     ];
     for (text, line, mention) in cases {
-        assert_refused(read(text, Task::Ratings), Some(line), &[mention]);
+        assert_refused(read(text, RATINGS), Some(line), &[mention]);
     }
-    assert_refused(read("user,item,rating\n", Task::Ratings), None, &["no rows"]);
+    assert_refused(read("user,item,rating\n", RATINGS), None, &["no rows"]);
 }
 
 #[test]
 fn users_and_items_may_be_in_the_test_file_alone() {
     let (training, test) =
         (file("ann,up,5\n"), file("item\tuser\trating\nup\tbo\t1\njaws\tann\t2\n"));
-    let (unit_rows, intercept, test) = (true, true, Some(source(&test)));
-    let request =
-        Request { test, unit_rows, intercept, ..request(source(&training), Task::Ratings) };
+    let (intercept, test) = (true, Some(source(&test)));
+    let request = Request { test, intercept, ..Request::new(source(&training), RATINGS) };
     let expected = [
         (5.0, vec![(0, 1.0), (2, 1.0)]),
         (1.0, vec![(1, 1.0), (2, 1.0)]),
         (2.0, vec![(0, 1.0), (3, 1.0)]),
     ];
     assert_eq!(plain(&load(&request).unwrap()), expected);
+}
+
+#[test]
+fn ratings_are_named_by_the_catalogue_or_with_their_folder() {
+    let home = tempfile::tempdir().unwrap();
+    let path = home.path().join("shop/u.data");
+    std::fs::create_dir(path.parent().unwrap()).unwrap();
+    for (rows, name) in [(99_999, "shop/u.data"), (100_000, "ml-100k")] {
+        let lines = (0..rows).map(|row| format!("{}\t{}\t3\t0\n", row % 943, row % 1682));
+        std::fs::write(&path, String::from_iter(lines)).unwrap();
+        let dataset = load(&Request::new(Source::File(path.clone()), RATINGS)).unwrap();
+        assert_eq!(dataset.description().name, name);
+    }
 }

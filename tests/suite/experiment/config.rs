@@ -2,12 +2,14 @@
 
 use std::path::Path;
 
+use ndarray::{Array1, Array2};
 use proptest::prelude::*;
-use strsaga::arrival::Process;
-use strsaga::data::{Description, Source, Task};
+use strsaga::Objective;
+use strsaga::data::{Dataset, Label, Preparation, Source};
 use strsaga::experiment::config::{Config, ConfigError, Document, json_schema};
-use strsaga::experiment::plan::{Objective, Plan};
+use strsaga::experiment::results::Setting;
 use strsaga::experiment::sweep::Sweep;
+use strsaga::experiment::{Job, JobError};
 
 use super::workspace::{Workspace, assert_says};
 
@@ -24,38 +26,58 @@ fn config(text: &str, sets: &[&str]) -> Result<Config, ConfigError> {
     document(text, sets)?.config()
 }
 
-fn plan(text: &str, sets: &[&str], rows: usize) -> Result<Plan, ConfigError> {
-    config(text, sets)?.plan(&Description { rows, ..Description::default() })
+fn setting_on(config: &Config, rows: usize) -> Result<Setting, JobError> {
+    let (x, y) = (Array2::ones((rows, 1)), Array1::from_shape_fn(rows, |row| (row % 2) as f64));
+    let mut preparation = Preparation::new(Objective::Logistic);
+    (preparation.intercept, preparation.positive) = (true, Some(vec![Label::Number(0.0)]));
+    Ok(Job::new(config, &Dataset::from_dense(x.view(), y.view(), None, &preparation)?)?.setting())
+}
+
+fn setting(text: &str, sets: &[&str], rows: usize) -> Result<Setting, JobError> {
+    setting_on(&config(text, sets)?, rows)
 }
 
 #[test]
 fn defaults() {
-    let plan = plan(DATA, &[], 32_561).unwrap();
-    let problem = &plan.problem;
-    assert_eq!((problem.seed, plan.repeats, plan.budget), (0, 5, 293));
-    assert_eq!((problem.training_rows, problem.l2, problem.tolerance), (29_305, 1e-4, 1e-10));
-    assert_eq!(problem.arrivals.process, Process::Skewed { skew: 8.0 });
-    assert_eq!((problem.arrivals.rate, problem.arrivals.ticks), (293.05, 100));
-    let entrants =
-        plan.entrants.iter().map(|entrant| (entrant.label.as_str(), entrant.tuned[0].name()));
-    assert!(entrants.eq(["strsaga", "dynasaga", "sgd", "ssvrg"].map(|kind| (kind, "step_size"))));
+    let it = setting(DATA, &[], 32_561).unwrap();
+    assert_eq!((it.repeats, it.budget, it.training_rows, it.l2), (5, 293, 29_305, 1e-4));
+    assert_eq!((&*it.arrivals, it.rate, it.ticks), ("skewed arrivals (M = 8λ)", 293.05, 100));
+    let keys = config(DATA, &[]).unwrap().resolved();
+    assert_eq!((&keys["seed"], &keys["optimum"]["tolerance"]), (&0.into(), &1e-10.into()));
+    let steps = keys["algorithms"]
+        .as_table()
+        .unwrap()
+        .iter()
+        .map(|(label, it)| (&**label, it["step_size"].as_str()));
+    assert!(steps.eq(crate::setup::PAPER.map(|kind| (kind, Some("auto")))));
+}
+
+#[test]
+fn a_given_step_size_leaves_the_other_settings_untuned_unless_they_ask() {
+    let sets = ["algorithms.ssvrg={step_size=0.1, batch_growth='auto'}"];
+    let keys = &config(DATA, &sets).unwrap().resolved()["algorithms"]["ssvrg"];
+    assert_eq!((&keys["first_batch"], &keys["batch_growth"]), (&100.into(), &"auto".into()));
 }
 
 #[test]
 fn factorization_has_its_own_defaults() {
-    let sets = ["model.loss=factorization"];
-    let problem = plan(DATA, &sets, 1000).unwrap().problem;
-    assert_eq!(problem.objective, Objective::Factorization { rank: 10 });
-    assert_eq!((problem.l2, problem.tolerance), (0.1, 1e-4));
-    let request = config(DATA, &sets).unwrap().request().clone();
-    assert_eq!((request.task, request.intercept), (Task::Ratings, false));
+    let config = config(DATA, &["model.loss=factorization"]).unwrap();
+    let keys = config.resolved();
+    assert_eq!(
+        [&keys["model"]["rank"], &keys["model"]["l2"], &keys["optimum"]["tolerance"]],
+        [&10.into(), &0.1.into(), &1e-4.into()]
+    );
+    assert_eq!(
+        (config.request().objective, config.request().intercept),
+        (Objective::Factorization, false)
+    );
 }
 
 #[test]
 fn the_test_count_is_rounded_down() {
-    for (share, rows, training) in [(0.29, 100, 71), (0.1, 19, 18), (0.999, 1, 1), (0.0, 50, 50)] {
+    for (share, rows, training) in [(0.29, 100, 71), (0.1, 19, 18), (0.999, 2, 1), (0.0, 50, 50)] {
         let sets = [&format!("data.test_fraction={share}"), "budget.rho=1"];
-        assert_eq!(plan(DATA, &sets, rows).unwrap().problem.training_rows, training);
+        assert_eq!(setting(DATA, &sets, rows).unwrap().training_rows, training);
     }
 }
 
@@ -102,7 +124,7 @@ fn mistakes_name_their_line_and_remedy() {
         ("sweep.'budget.ratio' = [1, 1.0]", "twice"),
         ("sweep = { 'budget.ratio' = [1], 'budget.rho' = [1] }", "together with budget.ratio"),
     ] {
-        let error = plan(&format!("{DATA}{line}\n"), &[], 1000).unwrap_err().to_string();
+        let error = setting(&format!("{DATA}{line}\n"), &[], 1000).unwrap_err().to_string();
         assert_says(&error, &["dir/job.toml, line 2: ", remedy]);
     }
 }
@@ -117,7 +139,7 @@ fn mistakes_in_overrides_name_the_override() {
         ("model.l2", "expected KEY=VALUE"),
         ("seed.x=1", "set seed as a whole"),
         ("data.path=", "some text"),
-        ("data.name=synthetic", "the nearest is synthetic-census"),
+        ("data.name=synthetic-censos", "the nearest is synthetic-census"),
         ("arrivals.max_ratio=3", "only if arrivals.kind is bounded"),
         ("algorithms.sdg.step_size=1", "the nearest is sgd"),
     ] {
@@ -132,9 +154,8 @@ fn an_override_replaces_what_it_contradicts() {
     let sets = ["data.path=2024", "data.test_path=-", "budget.rho=1e3", "arrivals.kind=poisson"];
     let request = config(SKEWED, &sets).unwrap().request().clone();
     assert_eq!((request.source, request.test), (Source::File("2024".into()), Some(Source::Stdin)));
-    let Plan { budget, problem, .. } = plan(SKEWED, &sets, 500).unwrap();
-    assert_eq!((budget, problem.training_rows), (1000, 500));
-    assert_eq!(problem.arrivals.process, Process::Poisson);
+    let it = setting(SKEWED, &sets, 500).unwrap();
+    assert_eq!((it.budget, it.training_rows, &*it.arrivals), (1000, 500, "Poisson arrivals"));
 }
 
 #[test]
@@ -147,11 +168,9 @@ fn values_need_no_quotes_or_brackets() {
 #[test]
 fn overriding_one_default_algorithm_keeps_the_others() {
     let sets = ["algorithms.*.step_size=0.1", "algorithms.sgd.step_size=0.5", "algorithms.asgd={}"];
-    let steps = plan(DATA, &sets, 1000)
-        .unwrap()
-        .entrants
-        .into_iter()
-        .map(|it| it.method.settings().get("step_size")?.number());
+    let keys = config(DATA, &sets).unwrap().resolved();
+    let steps =
+        keys["algorithms"].as_table().unwrap().values().map(|it| it["step_size"].as_float());
     assert!(steps.eq([Some(0.1), Some(0.1), Some(0.5), Some(0.1), None]));
 }
 
@@ -191,15 +210,14 @@ fn files_may_come_from_any_editor() {
         let text = "\u{feff}data.path = 'x'\r\n[arrivals]\r\nkind = 'trace'\r\npath = 'counts'";
         workspace.write("job.toml", text);
         workspace.write("counts", trace);
-        let data = Description { rows: 100, ..Description::default() };
-        Ok(Config::read(&workspace.path("job.toml"))?.plan(&data)?.problem.arrivals.process)
+        Ok(Config::read(&workspace.path("job.toml"))?.resolved()["arrivals"]["counts"].clone())
     };
     let utf16: Vec<u8> = "\u{feff}3\r\n0\r\n12".encode_utf16().flat_map(u16::to_le_bytes).collect();
     for trace in
         [&b"3\n0\n12\n"[..], b"count\r3.0\r\"0\"\r1.2e+01", b"# caf\xe9\n3\n\n0\n12", &utf16]
     {
         let process: Result<_, ConfigError> = process(trace);
-        assert_eq!(process.unwrap(), Process::Trace(vec![3, 0, 12]));
+        assert_eq!(process.unwrap(), vec![3, 0, 12].into());
     }
     for (trace, line) in [("3\n-1", 2), ("3\n2.5", 2), ("1,200", 1), ("NA\n1", 1), ("1\nx", 2)] {
         let error = process(trace.as_bytes()).unwrap_err().to_string();
@@ -241,8 +259,9 @@ proptest! {
         if let Ok(document) = document(&text, &sets) {
             let _ = Sweep::new(document);
         }
-        match plan(&text, &sets, 1000) {
-            Ok(plan) => prop_assert!(plan.budget >= 1 && !plan.entrants.is_empty()),
+        match setting(&text, &sets, 1000) {
+            Ok(setting) => prop_assert!(setting.budget >= 1),
+            Err(JobError::OtherData) => {}
             Err(error) => prop_assert!(["dir/job.toml", "--set"].iter().any(|place| error.to_string().starts_with(place))),
         }
     }

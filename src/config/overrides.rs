@@ -1,0 +1,62 @@
+//! Changing a document: by `--set`.
+
+use serde_json::Value as Schema;
+use toml::Value;
+
+use super::grid::swept_key;
+use super::key::Key;
+use super::origin::{Layer, Origin};
+use super::schema::{self};
+use super::text::excerpt;
+use super::{ConfigError, Document};
+
+impl Document {
+    /// Applies one `KEY=VALUE`. Text needs no quotes, and a list no brackets.
+    ///
+    /// The value replaces its alternative (`data.name` for `data.path`), and takes its key out of
+    /// the `[sweep]`. A new kind or loss drops the file's keys that applied only to the old one.
+    pub fn set(&mut self, assignment: &str) -> Result<(), ConfigError> {
+        let place = format!("--set {}", excerpt(assignment));
+        let Some((key, text)) = assignment.split_once('=') else {
+            let reason = "expected KEY=VALUE, such as budget.ratio=5".into();
+            return Err(ConfigError::Syntax { place, reason });
+        };
+        let (key, origin) = (Key::from(key), Origin { place, in_file: false, layer: Layer::Set });
+        let kinds = self.kinds.clone();
+        let schema_of =
+            |key: &Key| schema::of(&kinds.schema, key).map_err(|fault| origin.blame(fault));
+        if key.0[0] == "sweep" {
+            let grid = if key.0.len() == 1 {
+                self.axes.clear();
+                parse_value(text, &Schema::Null)
+            } else {
+                parse_list(text, schema_of(&swept_key(&key))?)
+            };
+            self.replace_origin(&key, origin);
+            return self.add_axes(&key, grid);
+        }
+        let schema = schema_of(&key)?;
+        let mut value = parse_value(text, schema);
+        schema::check(&mut value, schema, &key).map_err(|fault| origin.blame(fault))?;
+        self.remove_axes(&key);
+        self.assign(&key, &value, &origin);
+        Ok(())
+    }
+}
+
+/// Reads a value as it is typed in a shell, where quotes are a nuisance.
+fn parse_value(text: &str, schema: &Schema) -> Value {
+    let as_toml = text.trim().parse::<Value>().ok();
+    match schema["type"].as_str() {
+        Some("array") => parse_list(text, &schema["items"]),
+        Some("string") => as_toml.filter(Value::is_str).unwrap_or(text.trim().into()),
+        _ => as_toml.or(text.trim().parse().ok().map(Value::Float)).unwrap_or(text.trim().into()),
+    }
+}
+
+fn parse_list(text: &str, item: &Schema) -> Value {
+    let text = text.trim();
+    let inner = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(text);
+    let bare_items = || inner.split(',').map(|text| parse_value(text, item)).collect();
+    format!("[{inner}]").parse().unwrap_or_else(|_| Value::Array(bare_items()))
+}
