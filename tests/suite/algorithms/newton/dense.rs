@@ -193,7 +193,10 @@ fn inverse(matrix: Array2<f64>) -> Array2<f64> {
         ndarray::concatenate![Axis(1), matrix, Array2::eye(size)].as_standard_layout().into_owned();
     for k in 0..size {
         let pivot = &both.row(k) / both[(k, k)];
-        both.rows_mut().into_iter().for_each(|mut row| row.scaled_add(-row[k], &pivot));
+        for mut row in both.rows_mut() {
+            let factor = -row[k];
+            row.scaled_add(factor, &pivot);
+        }
         both.row_mut(k).assign(&pivot);
     }
     both.slice(s![.., size..]).to_owned()

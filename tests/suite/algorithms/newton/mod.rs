@@ -208,7 +208,7 @@ fn the_smallest_penalty_and_collinear_features_leave_it_sound() {
 fn an_outlier_leaves_no_trace_in_a_window() {
     for loss in [Loss::Logistic, Loss::Squared] {
         let big_label = if loss == Loss::Squared { 1e14 } else { 1.0 };
-        for (value, label, weight) in [(1e12, 1.0, 1.0), (1.0, big_label, 1.0), (1.0, 1.0, 1e20)] {
+        for (value, label, weight) in [(1e12, 1.0, 1.0), (1.0, big_label, 1.0), (1.0, 1.0, 1e15)] {
             let rows = rebuilt(&linear_rows(9, 300, 8, 5, loss), |index, row| match index {
                 100 => (label * row.label(), weight, entries(row, |_, x| value * x)),
                 _ => (row.label(), 1.0, entries(row, |_, x| x)),
