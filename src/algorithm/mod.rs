@@ -39,9 +39,10 @@ pub(crate) use setting::{Form, STEP_SIZE};
 
 /// Declares the algorithms' modules, each of which has a function `kind`, and lists them.
 macro_rules! list {
-    ($($module:ident,)+) => {
-        $(mod $module;)+
-        static KINDS: LazyLock<Vec<Kind>> = LazyLock::new(|| vec![$($module::kind()),+]);
+    ($($(#[$when:meta])? $module:ident,)+) => {
+        $($(#[$when])? mod $module;)+
+        static KINDS: LazyLock<Vec<Kind>> =
+            LazyLock::new(|| vec![$($(#[$when])? $module::kind()),+]);
     };
 }
 
@@ -59,6 +60,7 @@ list! {
     sdca,
     svrg,
     adaptive,
+    #[cfg(feature = "newton")]
     strsaga_newton,
 }
 
