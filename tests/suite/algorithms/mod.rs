@@ -4,6 +4,7 @@ mod adaptive;
 mod asgd;
 mod contract;
 mod dense;
+mod newton;
 mod paper;
 mod plus;
 mod real_data;
