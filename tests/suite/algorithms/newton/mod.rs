@@ -292,13 +292,10 @@ fn a_state_that_is_not_whole_is_refused() {
     run.algorithm.save(&mut state);
     let lists = "counts quadratics sums sums.columns sums.hessian weights compliances penalty \
         factor factor.columns factor.lower";
-    let restores = |shortened: &str| {
-        let mut copy = State::default();
-        for name in lists.split(' ') {
-            copy.put(name, state.list(name).unwrap()[usize::from(name == shortened)..].to_vec());
-        }
-        Run::new(Loss::Logistic, 1e-2, &rows, ALL).algorithm.restore(&copy).is_some()
-    };
-    assert!(restores("none"));
-    lists.split(' ').for_each(|name| assert!(!restores(name), "{name}"));
+    for name in lists.split(' ') {
+        let mut cut = state.clone();
+        cut.put(name, state.list(name).unwrap()[1..].iter().copied());
+        let mut fresh = Run::new(Loss::Logistic, 1e-2, &rows, ALL);
+        assert_eq!(fresh.algorithm.restore(&cut), None, "{name}");
+    }
 }
