@@ -6,7 +6,7 @@ mod storage;
 mod twin;
 
 use rand::RngExt;
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
 use rand_distr::StandardNormal;
 use strsaga::algorithm::{Algorithm, Method};
 use strsaga::data::{Rows, RowsView};
