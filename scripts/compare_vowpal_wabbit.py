@@ -6,7 +6,7 @@ and saves its model. Both parse on a second thread, so processor time is compare
 by the clock. Vowpal Wabbit runs inside this process, so neither Python's start nor its own is
 counted, while strsaga's is. The larger of the two labels is the positive one.
 
-Without files it makes seeded rows of four shapes, each as a short and a long file.
+Without files it makes seeded rows of four shapes, each as two short files and a long one.
 Needs `pip install numpy vowpalwabbit`.
 """
 
@@ -27,7 +27,7 @@ import vowpalwabbit
 
 # Keeps the logarithm finite for a prediction that is certain and wrong.
 SMALLEST_CHANCE = 1e-15
-SHORT_ROWS = 2000
+SHORT_ROWS = (2000, 20_000)
 
 # The ids and the values of each row.
 Entries = tuple[np.ndarray, np.ndarray]
@@ -103,7 +103,7 @@ def generate(shape: str, rows: int, seed: int, path: Path) -> Path:
 def generated(long_rows: int, work: Path) -> Iterator[tuple[Path, Path]]:
     for shape in SHAPES:
         test = generate(shape, 10_000, 1, work / "test")
-        for rows in (SHORT_ROWS, long_rows // (5 if shape == "text" else 1)):
+        for rows in (*SHORT_ROWS, long_rows // (5 if shape == "text" else 1)):
             yield generate(shape, rows, 2, work / shape), test
 
 

@@ -107,7 +107,9 @@ impl<'a> Session<'a> {
         self.check_memory()?;
         let mut outcome = self.train(hurry);
         let is_misled = match &outcome {
-            Err(StreamError::WrongClasses { .. }) => true,
+            Err(
+                StreamError::WrongClasses { .. } | StreamError::Live(LiveError::TooWide { .. }),
+            ) => true,
             Err(StreamError::BadRow { .. }) => {
                 self.rows() < FIRST_ROWS || self.classes.has_seen_many_others()
             }

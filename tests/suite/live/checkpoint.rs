@@ -106,7 +106,7 @@ fn models_of_format_2_still_predict_and_resume() {
                 < gap * one.len() as f64
     };
     let others = ["strsaga", "sgd", "asgd", "strsaga-plus", "adagrad", "ftrl", "adam", "sdca"];
-    for name in ["adaptive", "squared", "table"].into_iter().chain(others) {
+    for name in ["adaptive", "squared", "table", "strsaga-newton"].into_iter().chain(others) {
         workspace.write("rows", stored(if name == "table" { "rows.csv" } else { "rows.svm" }));
         workspace.write("m", stored(&format!("{name}.model")));
         let expected =

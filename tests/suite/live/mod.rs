@@ -66,6 +66,7 @@ fn every_algorithm() -> impl Iterator<Item = Settings> {
         Settings {
             algorithm: kind.clone(),
             step_size: needs_step.then_some(0.1),
+            l2: if kind.can(Ability::LearnOnce) { 0.0 } else { 1e-2 },
             window: Some(25),
             tick_rows: 7,
             max_ids: 40,

@@ -62,6 +62,17 @@ fn a_wrong_loss_leaves_nothing_that_blocks_the_next_try() {
 }
 
 #[test]
+fn rows_too_wide_for_the_algorithm_leave_nothing_that_blocks_the_next_try() {
+    let workspace = Workspace::new("");
+    let wide = String::from_iter((1..4000).map(|id| format!(" {id}:1")));
+    let rows = format!("{}1{wide}\n", lines(0..200));
+    run(&workspace, "train --model m --algorithm strsaga-newton", &*rows)
+        .code(2)
+        .stderr(contains("features at most"));
+    run(&workspace, "train --model m --algorithm strsaga-plus", rows).success();
+}
+
+#[test]
 fn fewer_rows_than_a_tick_are_learnt_from_even_when_compressed() {
     let workspace = Workspace::new("");
     let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
