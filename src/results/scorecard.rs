@@ -28,7 +28,7 @@ impl Scorecard {
         repeats: Vec<[Option<Score>; Measure::ALL.len()]>,
     ) -> Self {
         let spread =
-            |place| Quartiles::of(repeats.iter().filter_map(|it| Some(it[place as usize]?.value)));
+            |place: usize| Quartiles::of(repeats.iter().filter_map(|it| Some(it[place]?.value)));
         Self { algorithm, diverged, spreads: std::array::from_fn(spread), repeats }
     }
 
