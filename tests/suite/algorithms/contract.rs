@@ -2,9 +2,9 @@
 
 use proptest::prelude::*;
 use strsaga::algorithm::{Ability, Method};
-use strsaga::model::AnyModel;
+use strsaga::model::{AnyModel, Linear};
 
-use super::{Case, bursts, every_method, ssvrg};
+use super::{Case, bursts, every_method, fits_the_stated_objective, ssvrg};
 use crate::samples::{Dense, distance, each_model, reweighted};
 
 const ROWS: usize = 400;
@@ -62,7 +62,13 @@ fn every_algorithm_learns() {
     for_all(400, &[0, 100, 100, 400, 400], |case, method| {
         let models = case.run(method);
         assert_eq!(models[0], case.problem.start(), "{method:?} moved before anything arrived");
-        let risk = |weights| case.problem.risk(ROWS, weights).0;
+        let model = match case.problem.model {
+            AnyModel::Linear(model) if !fits_the_stated_objective(method) => {
+                AnyModel::Linear(Linear { l2: 0.0, ..model })
+            }
+            model => model,
+        };
+        let risk = |weights| Dense { model, ..case.problem }.risk(ROWS, weights).0;
         assert!(risk(&models[4]) < 0.98 * risk(&models[0]), "{method:?}");
     });
 }
