@@ -1,11 +1,12 @@
 //! Panels of one run's measurements against time.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use super::chart::{Axis, Bars, Line, Markers, Panel, Point, Rule, Scale, Style};
 use super::files::ReportError;
 use super::floor::floor_and_scale;
 use super::limits::{limits, tamest_peak};
+use super::pooling::{pooled, spans};
 use super::roster::Roster;
 use crate::number::{counted, short_number};
 use crate::results::{CurveRow, Measure, Quartiles, Results, Status};
@@ -138,7 +139,10 @@ impl<'a> Curves<'a> {
                 .is_some_and(|(low, high)| low > 0.0 && high > 10.0 * low);
             let scale = if wide { Scale::Log } else { Scale::Linear };
             let y_limits = limits(&lines, [&self.time, &scale], ceiling);
-            Panel { y_limits, ..self.panel(Axis::new(measure.title(setting.loss), scale), lines) }
+            let rule = |&y| Rule { y, label: "constant predictor".to_owned(), floor: false };
+            let rules = Vec::from_iter(setting.constant.get(measure.name()).map(rule));
+            let axis = Axis::new(measure.title(setting.loss), scale);
+            Panel { y_limits, rules, ..self.panel(axis, lines) }
         })
     }
 
@@ -205,7 +209,10 @@ impl<'a> Curves<'a> {
     fn measured(&self, measure: Measure) -> Vec<Line> {
         let record = &self.results.record;
         let line = |algorithm| {
-            let points = self.points(algorithm, |row| measure.at(row, &record.setting));
+            let points = match measure.is_test_then_train() {
+                true => self.pooled_points(algorithm, measure),
+                false => self.points(algorithm, |row| measure.at(row, &record.setting)),
+            };
             let last = |repeat| self.results.row(repeat, record.setting.ticks, algorithm);
             let diverged = self.repeats.clone().filter(|&at| last(at).status == Status::Diverged);
             let note = self.tally("diverged", diverged.count());
@@ -225,12 +232,28 @@ impl<'a> Curves<'a> {
     }
 
     fn points(&self, algorithm: usize, measure: impl Fn(&CurveRow) -> Option<f64>) -> Vec<Point> {
-        let point = |time| {
-            let rows = self.repeats.clone().map(|repeat| self.results.row(repeat, time, algorithm));
-            let point = Point::of_quartiles(time as f64, Quartiles::of(rows.filter_map(&measure)));
-            Point { band: point.band.filter(|_| self.repeats.len() > 1), ..point }
-        };
+        let point =
+            |time| self.point(time, |repeat| measure(self.results.row(repeat, time, algorithm)));
         (1..=self.results.record.setting.ticks).map(point).collect()
+    }
+
+    /// A tick that brings no row has no test-then-train score, and the line runs across it.
+    fn pooled_points(&self, algorithm: usize, measure: Measure) -> Vec<Point> {
+        let setting = &self.results.record.setting;
+        let point = |span: RangeInclusive<usize>| {
+            self.point(*span.end(), |repeat| {
+                let rows = span.clone().map(|time| self.results.row(repeat, time, algorithm));
+                pooled(measure, setting, rows)
+            })
+        };
+        let points = spans(setting.ticks, &self.time).into_iter().map(point);
+        points.filter(|point| !point.y.is_nan()).collect()
+    }
+
+    fn point(&self, time: usize, of_repeat: impl Fn(usize) -> Option<f64>) -> Point {
+        let spread = Quartiles::of(self.repeats.clone().filter_map(of_repeat));
+        let point = Point::of_quartiles(time as f64, spread);
+        Point { band: point.band.filter(|_| self.repeats.len() > 1), ..point }
     }
 
     /// Says in how many of the repeats something happened, if in any.

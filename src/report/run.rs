@@ -9,7 +9,7 @@ use super::roster::Roster;
 use super::scores::{reference, score_table};
 use super::stack::{STRIP_HEIGHT, rows, stack};
 use super::step_size;
-use super::words::{short_paths, subtitle, title};
+use super::words::{capitalised, short_paths, subtitle, title};
 use crate::data::Description;
 use crate::number::counted;
 use crate::results::{Measure, Results, Setting};
@@ -117,7 +117,7 @@ pub(super) fn data_facts(data: &Description) -> Vec<(String, String)> {
     let shape = shape.map(|(count, noun)| counted(count, noun)).join(", ");
     let mut facts = vec![("Data".to_owned(), format!("{}: {shape}", data.name))];
     let reading = data.reading().into_iter();
-    facts.extend(reading.map(|(name, line)| (name[..1].to_uppercase() + &name[1..], line)));
+    facts.extend(reading.map(|(name, line)| (capitalised(name), line)));
     facts.extend(data.label_mapping.clone().map(|mapping| ("Classes".to_owned(), mapping)));
     facts.extend(data.doubts().into_iter().map(|doubt| ("Warning".to_owned(), doubt)));
     facts.push(("Data hash".to_owned(), data.hash.clone()));

@@ -53,9 +53,14 @@ pub(super) fn symbol(key: &str) -> &str {
 pub(super) fn phrase(heading: &str, value: &str) -> String {
     match heading {
         ARRIVALS if !value.contains(' ') => format!("{} arrivals", value.replace("poi", "Poi")),
-        DATA | ARRIVALS | "loss" | "order" | "folder" | "measure" => value.to_owned(),
+        DATA | ARRIVALS | "loss" | "order" | "folder" | "data.path" | "measure" => value.to_owned(),
         _ => format!("{heading} = {value}"),
     }
+}
+
+pub(super) fn capitalised(text: &str) -> String {
+    let mut characters = text.chars();
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }
 
 /// A swept key's values, with paths cut short.

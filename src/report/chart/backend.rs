@@ -4,7 +4,6 @@
 use std::convert::Infallible;
 use std::fmt::{self, Display, Write};
 
-use minijinja::HtmlEscape;
 use plotters_backend::text_anchor::{HPos, VPos};
 use plotters_backend::{
     BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind,
@@ -13,7 +12,7 @@ use plotters_backend::{
 
 use super::POINT;
 use super::text::{ASCENT, Font, LEADING};
-use crate::report::text::printable;
+use crate::report::text::in_markup;
 
 type Recorded<T = ()> = Result<T, DrawingErrorKind<Infallible>>;
 
@@ -172,7 +171,7 @@ impl DrawingBackend for Recorder<'_> {
             };
             self.write(format_args!(
                 "<text {place} font-size=\"{size}\"{weight}{anchor} {fill}>{}</text>\n",
-                HtmlEscape(&printable(line))
+                in_markup(line)
             ));
             self.open_paint.clear();
         }

@@ -12,7 +12,6 @@ use krilla::outline::{Outline, OutlineNode};
 use krilla::page::PageSettings;
 use krilla::{Document, SerializeSettings};
 use krilla_svg::{SurfaceExt, SvgSettings};
-use minijinja::HtmlEscape;
 use resvg::tiny_skia::{Color, Pixmap, Transform};
 use resvg::usvg::fontdb::{Database, Source};
 use resvg::usvg::{Options, Tree};
@@ -21,7 +20,7 @@ use super::ChartError;
 use super::backend::in_points;
 use super::text::{FAMILIES, font_files};
 use crate::report::files::{ReportError, write_file};
-use crate::report::text::printable;
+use crate::report::text::{in_markup, printable};
 use crate::store::{SIGNATURE, is_signed};
 
 const POINTS_PER_INCH: f32 = 72.0;
@@ -68,7 +67,7 @@ impl Drawing {
 <rect width="{width}" height="{height}" fill="#fff"/>
 {elements}</svg>
 "##,
-            HtmlEscape(&printable(title))
+            in_markup(title)
         );
         Self { title: title.to_owned(), svg }
     }

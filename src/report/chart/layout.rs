@@ -140,12 +140,19 @@ impl<'a> Grid<'a> {
         let title_gap = if subtitle.is_empty() { 3 * gap / 2 } else { POINT };
         let title_top = take(metrics.title.height(&title), title_gap);
         let subtitle_top = take(metrics.body.height(&subtitle), 3 * gap / 2);
-        let legend_top = take(legend.height, gap);
+        let legend_top = take(legend.height, 3 * gap / 2);
         // Each row's top edge of the plots, and its room below them.
         let levels = self.rows.iter().enumerate().map(|(index, (height, frames))| {
             let most = |room: fn(&Frame<'a>) -> i32| frames.iter().map(room).max().unwrap_or(0);
             let (above, below) = (most(Frame::above), most(Frame::below));
-            let gap = if index + 1 < self.rows.len() { gap } else { 0 };
+            // A title must stand nearer to its own panel than to the one above.
+            let gap = match figure.rows.get(index + 1) {
+                Some(next) if next.panels.iter().any(|panel| !panel.title.is_empty()) => {
+                    5 * gap / 2
+                }
+                Some(_) => gap,
+                None => 0,
+            };
             (take(above + height + below, gap) + above, below)
         });
         let levels: Vec<_> = levels.collect();

@@ -92,7 +92,7 @@ impl Style {
             Self::solid(0x9977ff, Shape::Plus),
             Self::solid(0x665522, Shape::Hourglass),
             Self::solid(0xaa3377, Shape::Pentagon),
-            Self::solid(0x99cc99, Shape::Bowtie),
+            Self::solid(0x88bb88, Shape::Bowtie),
             Self::solid(0x0033aa, Shape::Bar),
         ];
         styles.get(place).copied().unwrap_or_else(|| Self::spare(place - styles.len()))

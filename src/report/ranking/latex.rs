@@ -44,7 +44,7 @@ fn lines(cell: &Cell) -> [String; 3] {
     let Some(score) = &cell.score else { return ["--".into(), String::new(), String::new()] };
     let ratio = cell.ratio.as_ref().map(|ratio| {
         let interval = interval(ratio).map(|it| format!(" {it}"));
-        small(format!("{}$\\times${}", value(ratio), interval.unwrap_or_default()))
+        small(format!("{}\\(\\times\\){}", value(ratio), interval.unwrap_or_default()))
     });
     let shown =
         if cell.bold { format!("\\textbf{{\\boldmath {}}}", value(score)) } else { value(score) };

@@ -4,7 +4,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::sheet::{Amount, Cell, Number, Sheet};
 use crate::report::scores::MISSING;
-use crate::report::text::printable;
+use crate::report::text::in_markup;
 
 pub(super) fn table(sheet: &Sheet) -> String {
     let head: Vec<_> = sheet.headings.iter().chain(&sheet.columns).map(|it| escape(it)).collect();
@@ -56,16 +56,11 @@ fn amount(amount: &Amount, [before, after]: [&str; 2]) -> String {
 
 fn escape(text: &str) -> String {
     let mut escaped = String::new();
-    for character in printable(text).chars() {
-        match character {
-            '<' => escaped.push_str("&lt;"),
-            '>' => escaped.push_str("&gt;"),
-            '&' => escaped.push_str("&amp;"),
-            '\\' | '|' | '*' | '_' | '`' | '[' | ']' | '~' | '$' => {
-                escaped.extend(['\\', character])
-            }
-            _ => escaped.push(character),
+    for character in in_markup(text).chars() {
+        if "\\|*_`[]~$".contains(character) {
+            escaped.push('\\');
         }
+        escaped.push(character);
     }
     escaped
 }

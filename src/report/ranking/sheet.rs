@@ -93,7 +93,11 @@ fn ratio(paired: Paired) -> Option<Amount> {
     Some(match (paired.ratio, paired.standing) {
         (Some(value), _) if value.is_finite() => {
             let estimate = Estimate { value, low, high };
-            Amount::Number(number(estimate, digits_for(estimate).max(3), false))
+            Amount::Number(number(
+                estimate,
+                digits_for(estimate).max(if value < 1.0 { 2 } else { 3 }),
+                false,
+            ))
         }
         (None, Standing::Lower) => Amount::Number(bound("≤", high)),
         (None, Standing::Higher) => Amount::Number(bound("≥", low)),
@@ -120,8 +124,9 @@ fn exponent(value: f64) -> i32 {
 fn number(Estimate { value, low, high }: Estimate, digits: i32, scientific: bool) -> Number {
     // 9.996 has two digits before its point once it is rounded.
     let rounded = format!("{value:.*e}", digits as usize - 1).parse().unwrap_or(value);
-    let power = exponent(rounded);
-    let exponent = (scientific || !(-3..5).contains(&power)).then_some(power);
+    let scientific = scientific || !(-3..5).contains(&exponent(value));
+    let power = exponent(if scientific { rounded } else { value });
+    let exponent = scientific.then_some(power);
     let unit = 10_f64.powi(exponent.unwrap_or(0));
     let decimals = (digits - 1 - power + exponent.unwrap_or(0)).max(0) as usize;
     let text = |number: f64| format!("{:.decimals$}", number.max(0.0) / unit);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::facts::{MAX_PANELS, common, data_prefix, roster, subtitle};
+use super::facts::{MAX_PANELS, common, roster, subtitle, title};
 use super::measure::Quantity;
 use super::places::Places;
 use crate::number::counted;
@@ -22,7 +22,7 @@ pub(super) fn figure(sweep: &sweep::Table, axis: usize, quantity: Quantity) -> O
     let panels = panels(sweep, axis, quantity, &roster(sweep), MAX_PANELS);
     panels.iter().find(|panel| !panel.lines.is_empty())?;
     let (shown, key) = (quantity.label(sweep.cells[0].board.setting.loss), &panels[0].x.label);
-    let title = format!("{}{shown} against {key}", data_prefix(sweep));
+    let title = title(sweep, &shown, key);
     let others = sweep.axes.iter().enumerate().filter(|&(index, _)| index != axis);
     let period = others.map(|(_, it)| it.values.len()).rfind(|&count| count > 1).unwrap_or(1);
     Some(Figure {

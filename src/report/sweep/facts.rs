@@ -2,6 +2,7 @@
 
 use crate::number::{counted, short_number};
 use crate::report::roster::Roster;
+use crate::report::words::capitalised;
 use crate::sweep::{self, Cell};
 
 /// A figure in a sweep's folder has no more panels.
@@ -18,9 +19,12 @@ pub(super) fn common(sweep: &sweep::Table, fact: impl Fn(&Cell) -> String) -> Op
     facts.all(|other| other == first).then_some(first)
 }
 
-/// The start of a figure's title.
-pub(super) fn data_prefix(sweep: &sweep::Table) -> String {
-    common(sweep, |cell| format!("{}: ", cell.data.name)).unwrap_or_default()
+/// Such as "a9a: test loss against time".
+pub(super) fn title(sweep: &sweep::Table, shown: &str, against: &str) -> String {
+    match common(sweep, |cell| cell.data.name.clone()) {
+        Some(data) => format!("{data}: {shown} against {against}"),
+        None => format!("{} against {against}", capitalised(shown)),
+    }
 }
 
 /// The shared setting, for a figure that could have had so many panels.

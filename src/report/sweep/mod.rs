@@ -11,7 +11,7 @@ use std::path::Path;
 use indexmap::IndexMap;
 
 pub use by_key::sweep_figure;
-use facts::{MAX_PANELS, data_prefix, subtitle};
+use facts::{MAX_PANELS, subtitle, title};
 use measure::Quantity;
 pub use scores::sweep_scores;
 
@@ -25,6 +25,11 @@ use super::selection::Selection;
 use crate::results::Results;
 use crate::store::Stored;
 use crate::sweep;
+
+/// Draws the sweep that is saved in `folder`: the same as [`Illustrated::draw`].
+pub fn draw_sweep(sweep: &sweep::Table, folder: &Path) -> Result<(), ReportError> {
+    sweep.draw(folder)
+}
 
 impl Illustrated for sweep::Table {
     /// Such as "Sweep of budget.ratio and arrivals.skew".
@@ -64,7 +69,7 @@ impl Illustrated for sweep::Table {
             let figure =
                 selection.figure(&Design { measures: vec![measure], ..Design::default() })?;
             let name = measure.curve_name();
-            let title = format!("{}{} against time", data_prefix(self), name.replace('_', " "));
+            let title = title(self, &name.replace('_', " "), "time");
             let subtitle = subtitle(self, count, measure.is_suboptimality());
             Ok((
                 format!("sweep-time-{}", name.replace('_', "-")),

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use strsaga::algorithm::built_in;
-use strsaga::experiment::results::{AlgorithmRecord, Measure, Quartiles};
+use strsaga::experiment::results::{AlgorithmRecord, Measure, Quartiles, Results};
 use strsaga::report::chart::{Scale, Style};
 use strsaga::report::{Curves, Illustrated, algorithm_line};
 
@@ -125,4 +125,21 @@ fn degenerate_runs_are_drawn_and_say_what_happened() {
         assert!(svg.contains(words), "{words}");
         assert!(svg.len() < 300_000 && svg.contains("<text"), "{words}");
     }
+}
+
+#[test]
+fn next_error_is_pooled_over_short_ticks_and_joined_across_empty_ones() {
+    let line = |ticks| {
+        let plain = results(1, ticks, decaying);
+        let mut curves = plain.curves().to_vec();
+        // Of every five ticks one brings a wrong row, and one three right rows.
+        for row in curves.iter_mut().filter(|row| row.time % 5 < 2) {
+            (row.next.error, row.next_weight) = [(Some(1.0), 1.0), (Some(0.0), 3.0)][row.time % 5];
+        }
+        let results = Results::new(plain.record().clone(), curves, Vec::new()).unwrap();
+        let panel = Curves::all(&results).panel_of("next_error".parse().unwrap()).unwrap();
+        Vec::from_iter(panel.lines[0].points.iter().map(|point| (point.x, point.y)))
+    };
+    assert_eq!(line(10), [(1.0, 0.0), (5.0, 1.0), (6.0, 0.0), (10.0, 1.0)]);
+    assert_eq!(line(1000), Vec::from_iter((1..=100).map(|span| (10.0 * f64::from(span), 0.25))));
 }
