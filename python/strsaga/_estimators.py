@@ -133,7 +133,9 @@ class _StreamEstimator(BaseEstimator):  # type: ignore[misc]
         if not isinstance(self.random_state, numbers.Integral | None):
             parameters["random_state"] = check_random_state(self.random_state).randint(2**31 - 1)
         for name, value in parameters.items():
-            if isinstance(value, int | float) and value < 0:
+            if name in _COUNTS and not isinstance(value, numbers.Integral | None):
+                raise TypeError(f"{name} must be a whole number or None, not {value!r}")
+            if isinstance(value, numbers.Real) and value < 0:
                 raise ValueError(f"{name} cannot be negative, and is {value}")
         self._model = _native.Model(self._classifies, parameters)
         return self._model
@@ -231,6 +233,7 @@ class _StreamEstimator(BaseEstimator):  # type: ignore[misc]
 
 
 _PARAMETERS = list(_StreamEstimator().get_params())
+_COUNTS = ("window", "tick_rows", "budget", "max_ids")
 _LENIENT = {"accept_sparse": "csr", "ensure_all_finite": False, "input_name": "X"}
 
 

@@ -1,5 +1,6 @@
 """Runs and sweeps."""
 
+import contextlib
 import json
 import os
 import tempfile
@@ -79,8 +80,11 @@ def sweep(
     scratch = None
     if out is None:
         out, figures = (scratch := tempfile.TemporaryDirectory(prefix="strsaga-")).name, False
-    with _quiet_divergence():
+    with _quiet_divergence(), contextlib.ExitStack() as on_failure:
+        if scratch is not None:
+            on_failure.enter_context(scratch)
         results = SweepResults(experiment.sweep(out, figures), scratch)
+        on_failure.pop_all()
     _warn(results.warnings)
     return results
 

@@ -7,6 +7,7 @@ import json
 import os
 import pathlib
 import tempfile
+import weakref
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
@@ -74,6 +75,14 @@ class _Illustrated(Generic[_Found]):
     def _table(self, stem: str) -> "DataFrame":
         return _read_csv(self._tables[stem])
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle holds the folder's files, and the verdicts that those lack."""
+        with tempfile.TemporaryDirectory() as folder:
+            self.save(folder, figures=False)
+            paths = [path for path in pathlib.Path(folder).rglob("*") if path.is_file()]
+            files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+        return _unpickle, (files,), {"_facts": self._facts}
+
     def __repr__(self) -> str:
         return self._found.text()
 
@@ -136,7 +145,8 @@ class SweepResults(_Illustrated[_native.Sweep]):
         self, found: _native.Sweep, scratch: tempfile.TemporaryDirectory[str] | None = None
     ) -> None:
         super().__init__(found)
-        self._scratch = scratch
+        if scratch is not None:
+            weakref.finalize(self, scratch.cleanup)
 
     @cached_property
     def table(self) -> "DataFrame":
@@ -176,6 +186,18 @@ def load(folder: Path) -> Results | SweepResults:
     if os.path.exists(os.path.join(folder, "sweep.json")):
         return SweepResults(_native.Sweep.load(folder))
     return Results(_native.Run.load(folder))
+
+
+def _unpickle(files: dict[str, bytes]) -> Results | SweepResults:
+    scratch = tempfile.TemporaryDirectory(prefix="strsaga-")
+    for name, content in files.items():
+        path = pathlib.Path(scratch.name, name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+    if "sweep.json" in files:
+        return SweepResults(_native.Sweep.load(scratch.name), scratch)
+    with scratch:
+        return load(scratch.name)
 
 
 def _read_csv(content: bytes) -> "DataFrame":

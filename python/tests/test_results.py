@@ -1,5 +1,6 @@
 """Configs, results and folders, beside the command's."""
 
+import pickle
 import runpy
 import subprocess
 import sys
@@ -107,6 +108,13 @@ def test_saving_keeps_other_results(config: Any, xy: Any) -> None:
     assert first.save("out", figures=False) is None
     earlier = strsaga.run(config | {"seed": 5}, xy).save("out", figures=False)
     assert earlier is not None and strsaga.load(earlier).curves.equals(first.curves)
+
+
+def test_results_can_be_pickled(job: str) -> None:
+    for results in strsaga.run(job), strsaga.sweep(job, overrides={"sweep.seed": [1, 2]}):
+        copy = pickle.loads(pickle.dumps(results))
+        assert_frame_equal(copy.curves, results.curves, check_exact=True)
+        assert_frame_equal(copy.checks, results.checks)
 
 
 def test_progress_rises_to_one(config: Any, xy: Any) -> None:
