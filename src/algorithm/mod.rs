@@ -39,10 +39,9 @@ pub(crate) use setting::{Form, STEP_SIZE};
 
 /// Declares the algorithms' modules, each of which has a function `kind`, and lists them.
 macro_rules! list {
-    ($($(#[$when:meta])? $module:ident,)+) => {
-        $($(#[$when])? mod $module;)+
-        static KINDS: LazyLock<Vec<Kind>> =
-            LazyLock::new(|| vec![$($(#[$when])? $module::kind()),+]);
+    ($($module:ident,)+) => {
+        $(mod $module;)+
+        static KINDS: LazyLock<Vec<Kind>> = LazyLock::new(|| vec![$($module::kind()),+]);
     };
 }
 
@@ -60,7 +59,6 @@ list! {
     sdca,
     svrg,
     adaptive,
-    #[cfg(feature = "newton")]
     strsaga_newton,
 }
 

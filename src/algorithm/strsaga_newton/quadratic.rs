@@ -9,6 +9,9 @@ const LEAST_LEVERAGE: f64 = 1.0;
 const FIRST_LEVERAGE: f64 = 300.0;
 /// Caps a revisit's leverage, which multiplies the rounding error of a slope.
 const REVISIT_LEVERAGE: f64 = 1e6;
+/// No quadratic is fitted further than this on the wrong side, where the loss is a straight line
+/// to 13 digits. One fitted far out would hold the weights at that scale, and they could snowball.
+const WORST_MARGIN: f64 = -30.0;
 /// A revisit keeps at least this share of the curvature, so that no row lets go at once.
 const KEPT_CURVATURE: f64 = 0.25;
 /// A curvature that is off by less than this share stays. The slope is still made exact, so the
@@ -50,12 +53,14 @@ impl Quadratic {
     /// Touches the logistic loss where the prediction will come to rest.
     #[inline(always)]
     fn fit(self, model: Linear, label: f64, reading: Reading, most_leverage: f64) -> Self {
-        let (mut at, leverage) = (reading.prediction, reading.leverage.min(most_leverage));
+        let near = |at: f64| label * (label * at).max(WORST_MARGIN);
+        let (mut at, leverage) = (near(reading.prediction), reading.leverage.min(most_leverage));
         let (old_slope, mut slope) =
             (self.curvature * at - self.offset, model.loss.slope(at, label));
         let surprise = (slope - old_slope).abs();
         if leverage > LEAST_LEVERAGE {
-            at -= leverage * (model.implicit_slope(at, label, leverage, old_slope) - old_slope);
+            let change = model.implicit_slope(at, label, leverage, old_slope) - old_slope;
+            at = near(at - leverage * change);
             slope = model.loss.slope(at, label);
         }
 

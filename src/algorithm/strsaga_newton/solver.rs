@@ -12,6 +12,9 @@ use crate::data::Row;
 const FEW_FEATURES: usize = 32;
 /// A new factor costs about one iteration for this many features.
 const FEATURES_PER_ITERATION: usize = 12;
+/// A factor of d features is not renewed for its age before d³ over this many rows have changed.
+/// With thousands of features, renewing it would otherwise take nearly all the time.
+const FEATURES_CUBED_PER_CHANGE: u64 = 20_000;
 /// The share of the excess risk that iterations may leave: for quadratics that are the loss
 /// itself, and for those that later visits will correct anyway.
 const EXACT_TOLERANCE: f64 = 1e-24;
@@ -63,7 +66,8 @@ impl Solver {
     pub fn solve(&mut self, sums: &Sums, penalty: f64, rows: usize, is_exact: bool) {
         self.gauge(sums, penalty);
         let features = sums.present().count();
-        let is_recent = |factor: &Factor| sums.changes() < factor.changes + rows as u64 / 2;
+        let lifetime = (rows as u64 / 2).max((features as u64).pow(3) / FEATURES_CUBED_PER_CHANGE);
+        let is_recent = |factor: &Factor| sums.changes() < factor.changes + lifetime;
         if let Some(mut factor) = self.factor.take().filter(is_recent) {
             let tolerance = if is_exact { EXACT_TOLERANCE } else { ROUGH_TOLERANCE };
             if self.iterate(sums, &mut factor, tolerance, features / FEATURES_PER_ITERATION) {

@@ -1,47 +1,41 @@
-//! The claims of docs/strsaga-plus.md, on public data.
+//! The claims of docs/variants.md, on public data.
 
-use strsaga::experiment::{self, results::Measure};
+use strsaga::experiment::results::Measure;
 
-/// The late suboptimality of STRSAGA, averaged SGD, STRSAGA+ and untuned STRSAGA+.
-fn late_suboptimalities(file: &str, l2: f64, ratio: u32) -> [f64; 4] {
-    let folder = crate::setup::real_data_folder();
-    let path = toml::Value::from(folder.join(file).to_str().unwrap());
+/// How many times lower the late suboptimality of `kind` is than that of the best of some tuned
+/// rivals, which are the strongest ones of the page's tables.
+fn lead(kind: &str, file: &str, keys: &str, ratio: u32) -> f64 {
+    let rivals = ["adagrad", "ftrl", "adam", "sdca"];
+    let tables: String = rivals.iter().map(|rival| format!("[algorithms.{rival}]\n")).collect();
     let config = format!(
-        r#"
-        seed = 1
-        repeats = 10
-        data.path = {path}
-        model.l2 = {l2}
-        arrivals.kind = "skewed"
-        budget.ratio = {ratio}
-        [algorithms]
-        strsaga = {{}}
-        asgd = {{}}
-        strsaga-plus = {{}}
-        untuned = {{ kind = "strsaga-plus", step_size = 1 }}
-        "#
+        "seed = 1\nrepeats = 10\n{keys}\nbudget.ratio = {ratio}\n[algorithms.{kind}]\n{tables}"
     );
-    let results = experiment::run(&config.parse().unwrap()).unwrap();
-    std::array::from_fn(|algorithm| {
-        results.score(algorithm).spread(Measure::LATE_SUBOPTIMALITY).unwrap().median
-    })
+    let results = crate::setup::run_on_real_data(file, &config);
+    let score = |place| results.score(place).estimate(Measure::LATE_SUBOPTIMALITY).unwrap().value;
+    (1..=rivals.len()).map(score).fold(f64::INFINITY, f64::min) / score(0)
 }
 
 #[test]
 #[ignore = "needs STRSAGA_DATA"]
-fn strsaga_plus_beats_strsaga_and_averaged_sgd_and_needs_no_tuning() {
-    for (file, l2) in [
-        ("a9a", 1e-3),
-        ("reuters21578.tfidf.bz2", 1e-5),
-        ("rcv1-sample", 1e-4),
-        ("svmguide1", 1e-4),
+fn strsaga_newton_leads_the_tuned_rivals_on_scaled_and_unscaled_data() {
+    for (file, keys) in [
+        ("a9a", "model.l2 = 1e-3"),
+        ("mushrooms", ""),
+        ("svmguide1", ""),
+        ("svmguide1", "data.scale = 'standard'"),
     ] {
-        for (ratio, share_of_asgd) in [(1, 1.1), (5, 0.5)] {
-            let scores @ [strsaga, asgd, plus, untuned] = late_suboptimalities(file, l2, ratio);
-            let context = format!("{file} at ρ/λ = {ratio}: {scores:?}");
-            assert!(asgd < strsaga * 1.1 && plus <= strsaga / 2.0, "{context}");
-            assert!(plus <= share_of_asgd * asgd, "{context}");
-            assert!(untuned <= 2.0 * plus, "{context}");
+        for (ratio, least) in [(1, 3.0), (5, 1000.0)] {
+            let lead = lead("strsaga-newton", file, keys, ratio);
+            assert!(lead > least, "{lead} on {file} with {keys:?} at ρ/λ = {ratio}");
         }
+    }
+}
+
+#[test]
+#[ignore = "needs STRSAGA_DATA"]
+fn strsaga_plus_leads_on_text_and_on_unscaled_data_given_a_spare_budget() {
+    for (file, least) in [("rcv1-sample", 1.0), ("svmguide1", 20.0)] {
+        let lead = lead("strsaga-plus", file, "", 5);
+        assert!(lead > least, "{lead} on {file}");
     }
 }

@@ -97,11 +97,12 @@ impl<'a> Newton<'a> {
         let (row, (old_c, old_o)) = (self.rows.row(point), self.quadratics[point]);
         let (x, y) = (dense_row(row, self.w.len()), row.label());
         let slope = |z: f64| -y / (1.0 + (y * z).exp());
-        let z = x.dot(&self.w);
+        let near = |z: f64| if y * z < -30.0 { -30.0 * y } else { z };
+        let z = near(x.dot(&self.w));
         let old_slope = old_c * z - old_o;
         let leverage = row.weight() * (&x * &x / (&self.diagonal + self.penalty)).sum();
         let leverage = if leverage > 1.0 { leverage.min(most_leverage) } else { 0.0 };
-        let t = root(|t| t - z + leverage * (slope(t) - old_slope));
+        let t = near(root(|t| t - z + leverage * (slope(t) - old_slope)));
 
         let mut c = slope(t).abs() * (1.0 - slope(t).abs());
         if y * t < 0.0 {
@@ -128,7 +129,8 @@ impl<'a> Newton<'a> {
             (hessian.diag().to_owned(), self.model.l2 * rows.total_weight());
         let a = hessian + self.penalty * Array2::eye(b.len());
 
-        let recent = self.old.take().filter(|old| self.changes - old.changes < n / 2);
+        let lifetime = (n / 2).max(features.pow(3) / 20_000);
+        let recent = self.old.take().filter(|old| self.changes - old.changes < lifetime);
         if let Some(mut old) = recent
             && let Some(w) = self.conjugate_gradients(&a, &b, &mut old, features / 12)
         {

@@ -205,6 +205,32 @@ fn the_smallest_penalty_and_collinear_features_leave_it_sound() {
 }
 
 #[test]
+fn weights_do_not_snowball_in_a_small_separable_window() {
+    for (seed, window, budget, l2) in [(1, 25, 21, 1e-5), (2, 25, 7, 1e-8), (3, 60, 21, 1e-8)] {
+        let rows = untidy_rows(seed, 1400, 28, 7, Loss::Logistic);
+        let (mut run, mut loss) = (Run::new(Loss::Logistic, l2, &rows, window), 0.0);
+        for arrived in (7..=1400).step_by(7) {
+            for row in rows.view().slice(arrived - 7..arrived).iter() {
+                loss += Loss::Logistic.value(run.algorithm.predict(row), row.label()) / 1400.0;
+            }
+            run.tick(arrived, budget);
+        }
+        // The window's own optimum overfits, and scores several times ln 2.
+        assert!(loss < 20.0, "{loss:e} with the seed {seed}");
+    }
+}
+
+#[test]
+fn a_row_that_the_optimum_gets_far_wrong_does_not_bias_it() {
+    let mut rows = Rows::default();
+    (0..3000).for_each(|_| rows.push(1.0, [(0, 1.0)]));
+    rows.push(-1.0, [(0, 100.0)]);
+    let mut run = Run::new(Loss::Logistic, 1e-4, &rows, ALL);
+    let weights = run.tick(3001, 100_000);
+    assert!(weights[0] > 3.0 && run.excess(&weights) < 1e-16, "{weights}");
+}
+
+#[test]
 fn an_outlier_leaves_no_trace_in_a_window() {
     for loss in [Loss::Logistic, Loss::Squared] {
         let big_label = if loss == Loss::Squared { 1e14 } else { 1.0 };
