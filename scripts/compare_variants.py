@@ -11,6 +11,7 @@ import argparse
 import json
 import subprocess
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -79,7 +80,7 @@ GROUPS = {
         Case("RCV1 sample", "rcv1-sample", is_wide=True),
     ],
 }
-BUNDLED = {
+BUNDLED: dict[str, Callable[[], tuple[np.ndarray, np.ndarray]]] = {
     "breast-cancer": lambda: datasets.load_breast_cancer(return_X_y=True),
     "digits": lambda: datasets.load_digits(return_X_y=True),
     "diabetes": lambda: datasets.load_diabetes(return_X_y=True, scaled=False),
