@@ -206,7 +206,7 @@ pub struct Bars {
 pub struct Rule {
     /// Its height.
     pub y: f64,
-    /// Written under it. A narrow panel shows only what precedes a colon.
+    /// Written beside it. A narrow panel shows only what precedes a colon.
     pub label: String,
     /// Shades what lies below, to mark a floor.
     pub floor: bool,

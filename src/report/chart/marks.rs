@@ -150,7 +150,10 @@ impl Plot<'_, '_> {
         let brief = rule.label.split(':').next().filter(|_| font.width(&rule.label) > room);
         let label = font.shorten(brief.unwrap_or(&rule.label), room);
         let fits_below = self.spot((0.0, 0.0)).1 - left.1 >= font.line_height();
-        let (anchor, shift) = if fits_below { (VPos::Top, POINT / 2) } else { (VPos::Bottom, 0) };
+        let fits_above = left.1 - self.spot((0.0, 1.0)).1 >= font.line_height();
+        // Curves stay above a floor, and mostly below any other rule.
+        let below = if rule.floor { fits_below } else { !fits_above };
+        let (anchor, shift) = if below { (VPos::Top, POINT / 2) } else { (VPos::Bottom, 0) };
         let style = font.style(FAINT_INK, HPos::Left, anchor);
         page.draw_text(&label, &style, (left.0 + metrics.gap, left.1 + shift))
     }

@@ -76,7 +76,11 @@ impl Illustrated for sweep::Table {
                 Figure { title, subtitle, ..figure },
             ))
         };
-        measures.into_iter().map(figure).collect()
+        match measures.into_iter().map(figure).collect() {
+            // A damaged cell is reported with its own folder, and costs the sweep only its curves.
+            Err(ReportError::Folder(_)) => Ok(Vec::new()),
+            figures => figures,
+        }
     }
 
     fn blocks(&self, pictures: Vec<Block>) -> Vec<Block> {

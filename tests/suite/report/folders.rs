@@ -61,6 +61,9 @@ fn a_sweeps_report_has_time_curves_and_no_folders_of_this_machine() {
         );
         workspace.expect(0, "plot out");
     }
+    let cell = &sweep::load(&workspace.path("out")).unwrap().cells[0].folder;
+    workspace.write(&format!("out/{cell}/curves.csv"), "repeat\n");
+    assert_says(&workspace.expect(2, "plot out").out, &["1 sweep and 1 run"]);
 }
 
 #[test]
