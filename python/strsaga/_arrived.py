@@ -26,7 +26,8 @@ class _Growing:
         start, self.size = self.size, self.size + len(items)
         if self.size > len(self.store):
             # Memory that is not cleared could hold later rows of an earlier stream.
-            store = np.zeros(2 * self.size, self.store.dtype)
+            # Room to spare costs nothing until it is written to.
+            store = np.zeros(4 * self.size, self.store.dtype)
             store[:start] = self.store[:start]
             self.move_to(store)
         self.store[start : self.size] = items

@@ -64,6 +64,10 @@ def matrix(x: Any) -> Matrix:
 
 def columns(frame: Any) -> list[Column]:
     if _is(frame, "pandas", "DataFrame"):
+        # Taking out one Series costs more than learning from many rows.
+        if all(dtype in (np.float64, np.float32) for dtype in frame.dtypes):
+            numbers = np.ascontiguousarray(frame.to_numpy(np.float64).T)
+            return list(map(Column, map(str, frame.columns.tolist()), numbers))
         return [column(str(name), series) for name, series in frame.items()]
     return [column(series.name, series) for series in frame.get_columns()]
 
