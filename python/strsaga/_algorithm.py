@@ -100,6 +100,13 @@ def declare(name: str, factory: Factory) -> Declaration:
     )
 
 
+def _takes_weights(advance: Callable[..., object]) -> bool:
+    try:
+        return "sample_weight" in inspect.signature(advance).parameters
+    except ValueError:  # Compiled code may have no signature.
+        return False
+
+
 class Instance:
     """One algorithm on one stream. The extension calls it with the new rows of each tick."""
 
@@ -110,6 +117,7 @@ class Instance:
             self.algorithm: Any = factory(setup)
             if not callable(getattr(self.algorithm, "advance", None)):
                 raise TypeError(f"{name} needs a method advance(x, y, budget)")
+            self.takes_weights = _takes_weights(self.algorithm.advance)
         except Exception as error:
             error.add_note(self.place())
             raise
@@ -124,25 +132,23 @@ class Instance:
         budget: int,
     ) -> tuple[Floats, int | None, int | None]:
         self.tick += 1
+        if weights is None and self.takes_weights:
+            weights = np.ones(len(labels))
         x, y, weights = self.arrived.extend(values, columns, ends, labels, weights)
         try:
             if weights is None:
                 self.algorithm.advance(x, y, budget)
-            else:
-                if self.tick == 1:
-                    self.require_sample_weight()
+            elif self.takes_weights:
                 self.algorithm.advance(x, y, budget, sample_weight=weights)
+            else:
+                raise TypeError(
+                    f"the rows have weights, so {self.name} needs "
+                    "advance(x, y, budget, sample_weight)"
+                )
             return self.weights(), self.count("sample_size"), self.count("gradient_count")
         except Exception as error:
             error.add_note(self.place())
             raise
-
-    def require_sample_weight(self) -> None:
-        parameters = inspect.signature(self.algorithm.advance).parameters.values()
-        if not any(it.name == "sample_weight" or it.kind is it.VAR_KEYWORD for it in parameters):
-            raise TypeError(
-                f"the rows have weights, so {self.name} needs advance(x, y, budget, sample_weight)"
-            )
 
     def weights(self) -> Floats:
         weights, shape = np.asarray(self.algorithm.weights), (self.setup.features,)

@@ -20,7 +20,7 @@ class _Growing:
     def move_to(self, store: NDArray[Any]) -> None:
         self.store = store
         # NumPy refuses to make a view of a read-only buffer writeable again.
-        self.frozen = np.frombuffer(store.data.toreadonly(), store.dtype)
+        self.frozen = store.data.toreadonly()
 
     def extend(self, items: NDArray[Any]) -> NDArray[Any]:
         start, self.size = self.size, self.size + len(items)
@@ -31,7 +31,7 @@ class _Growing:
             store[:start] = self.store[:start]
             self.move_to(store)
         self.store[start : self.size] = items
-        return self.frozen[: self.size]
+        return np.frombuffer(self.frozen, self.store.dtype, self.size)
 
 
 class Arrived:

@@ -115,7 +115,7 @@ def test_each_tick_shows_what_has_arrived_and_nothing_more(config: Any, xy: Any)
         def advance(self, x: Any, y: Any, budget: int) -> None:
             calls.append((x, y, budget, threading.get_ident()))
             for array in (x.data, x.indices, x.indptr, y):
-                assert not np.frombuffer(array.base.base, array.dtype)[len(array) :].any()
+                assert not np.frombuffer(array.base, array.dtype)[len(array) :].any()
                 with pytest.raises(ValueError):
                     array.flags.writeable = True
             x.check_format(full_check=True)
@@ -137,13 +137,20 @@ def test_each_tick_shows_what_has_arrived_and_nothing_more(config: Any, xy: Any)
 def test_weighted_rows_need_an_algorithm_that_takes_weights(config: Any, xy: Any) -> None:
     seen = []
 
-    class Weighing(Idle):
-        def advance(self, x: Any, y: Any, budget: int, sample_weight: Any = None) -> None:
+    class Weighing:
+        def __init__(self, setup: strsaga.Setup) -> None:
+            self.weights = np.zeros(setup.features)
+
+        def advance(self, x: Any, y: Any, budget: int, sample_weight: Any) -> None:
             seen.append((y, sample_weight))
 
     data = (*xy, 1.0 + 2 * xy[1])
-    strsaga.run(fixed(config), data, {"mine": Weighing})
-    assert_array_equal(seen[-1][1], seen[-1][0] + 2)
+    config["arrivals"] = {"kind": "trace", "counts": [0, 100, 0, 50]}
+    own: Any = {"mine": Weighing}
+    strsaga.run(fixed(config), data, own)
+    assert len(seen) == 8 and all((weights == y + 2).all() for y, weights in seen)
+    strsaga.run(fixed(config), xy, own)
+    assert_array_equal(seen[-1][1], np.ones(150))
     with pytest.raises(TypeError, match="rows have weights"):
         strsaga.run(fixed(config), data, {"mine": Idle})
 
