@@ -20,17 +20,18 @@ class _Growing:
     def move_to(self, store: NDArray[Any]) -> None:
         self.store = store
         # NumPy refuses to make a view of a read-only buffer writeable again.
-        self.frozen = np.frombuffer(store.data.toreadonly(), store.dtype)
+        self.frozen = store.data.toreadonly()
 
     def extend(self, items: NDArray[Any]) -> NDArray[Any]:
         start, self.size = self.size, self.size + len(items)
         if self.size > len(self.store):
             # Memory that is not cleared could hold later rows of an earlier stream.
-            store = np.zeros(2 * self.size, self.store.dtype)
+            # Room to spare costs nothing until it is written to.
+            store = np.zeros(4 * self.size, self.store.dtype)
             store[:start] = self.store[:start]
             self.move_to(store)
         self.store[start : self.size] = items
-        return self.frozen[: self.size]
+        return np.frombuffer(self.frozen, self.store.dtype, self.size)
 
 
 class Arrived:
