@@ -1,8 +1,8 @@
 //! Every random number derives from (seed, repeat, purpose), so that no part of an experiment
 //! can disturb another.
 
-use rand::{Rng, SeedableRng};
 use rand::rngs::ChaCha8Rng;
+use rand::{Rng, SeedableRng};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
 

@@ -7,7 +7,7 @@ use strsaga::output::OutputError;
 
 use super::console;
 
-pub const EXIT_STATUSES: &str = "Exit status: 0 done; 1 a [[check]] failed; \
+pub const EXIT_STATUSES: &str = "Exit status: 0 done; 1 a [[check]] failed, or compare found a regression; \
     2 bad usage, config or data; 3 the run itself failed.";
 
 #[derive(Debug)]

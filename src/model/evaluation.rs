@@ -5,7 +5,7 @@ use ndarray::ArrayView2;
 use super::kernel::{Batch, Lanes, inner, vectorized};
 use super::loss::{Expansion, LossSum};
 use super::strangers::Strangers;
-use super::{AnyModel, Loss, Model, auc};
+use super::{AnyModel, Factorization, Loss, Model, UsualRank, auc};
 use crate::data::RowsView;
 
 /// How well a model predicts some rows, each counted by its weight. All are none without rows.
@@ -33,6 +33,7 @@ pub struct Evaluator<'a> {
     model: AnyModel,
     training: RowsView<'a>,
     test: RowsView<'a>,
+    /// Found when ratings are first scored, which most pilots never do.
     strangers: Option<Strangers>,
     /// The models' weights, interleaved, so that each nonzero is one vector operation.
     weights: Vec<Batch>,
@@ -48,10 +49,8 @@ impl<'a> Evaluator<'a> {
 
     /// `test` may be empty.
     pub fn new(model: AnyModel, training: RowsView<'a>, test: RowsView<'a>) -> Self {
-        let strangers =
-            matches!(model, AnyModel::Factorization(_)).then(|| Strangers::new(training));
         let (weights, lengths, predictions) = (Vec::new(), Batch::splat(0.0), Vec::new());
-        Self { model, training, test, strangers, weights, lengths, predictions }
+        Self { model, training, test, strangers: None, weights, lengths, predictions }
     }
 
     /// Measures the model in row k of `models` on the first `lengths[k]` training rows.
@@ -61,7 +60,7 @@ impl<'a> Evaluator<'a> {
         let risks = match self.model {
             AnyModel::Linear(model) => risk(model, self.training, self.lengths, &self.weights),
             AnyModel::Factorization(model) => {
-                risk(model, self.training, self.lengths, &self.weights)
+                factorization_risk(model, self.training, self.lengths, &self.weights)
             }
         };
         let mut tests = self.scores(self.test, [Batch::splat(0.0), Batch::splat(f64::INFINITY)]);
@@ -102,7 +101,12 @@ impl<'a> Evaluator<'a> {
     fn scores(&mut self, rows: RowsView, range: [Batch; 2]) -> [Scores; Batch::COUNT] {
         let (loss, [losses, mistakes, counts]) = match self.model {
             AnyModel::Linear(model) => (model.loss(), self.sums(model, rows, range)),
-            AnyModel::Factorization(model) => (model.loss(), self.sums(model, rows, range)),
+            AnyModel::Factorization(model) => {
+                if !rows.is_empty() {
+                    self.strangers.get_or_insert_with(|| Strangers::new(self.training));
+                }
+                (model.loss(), self.sums(model, rows, range))
+            }
         };
         std::array::from_fn(|lane| {
             let mean = |sums: Batch| {
@@ -192,6 +196,18 @@ pub(super) fn risk<V: Lanes>(model: impl Model, rows: RowsView, lengths: V, weig
             losses.total() / counts + inner(weights, weights) * (model.weight_decay() / 2.0)
         },
     )
+}
+
+pub(super) fn factorization_risk(
+    model: Factorization,
+    rows: RowsView,
+    lengths: Batch,
+    weights: &[Batch],
+) -> Batch {
+    match UsualRank::of(model) {
+        Some(model) => risk(model, rows, lengths, weights),
+        None => risk(model, rows, lengths, weights),
+    }
 }
 
 #[inline(always)]

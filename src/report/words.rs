@@ -31,7 +31,8 @@ pub(super) fn subtitle(setting: &Setting) -> String {
     let (rate, l2) = (short_number(setting.rate), short_number(setting.l2));
     let order = (setting.order != Order::Shuffled).then(|| format!(" {}", setting.order.title()));
     let (arrivals, order, budget) = (&setting.arrivals, order.unwrap_or_default(), setting.budget);
-    format!("{arrivals}{order}, λ = {rate}, ρ = {budget}; {loss}, μ = {l2}")
+    let unit = if setting.timed { " SGD steps' time" } else { "" };
+    format!("{arrivals}{order}, λ = {rate}, ρ = {budget}{unit}; {loss}, μ = {l2}")
 }
 
 /// The paper's symbol for a key, where it has one.

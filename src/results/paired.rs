@@ -149,7 +149,9 @@ impl Paired {
     /// The ratio and its interval, such as "0.66 (0.58–0.71)", or the bound that is left of them.
     pub fn ratio_text(&self) -> String {
         let digits = |value: f64| match (value - 1.0).abs() {
-            near if near > 0.0 && near < 0.005 => format!("{value:.4}"),
+            // Rounding must not hide which side of 1 it is on.
+            near if near > 0.0 && near < 5e-4 => format!("{value:.5}"),
+            near if near > 0.0 && near < 5e-3 => format!("{value:.3}"),
             _ => short_number(value),
         };
         let [low, high] = self.interval.map(digits);

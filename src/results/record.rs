@@ -43,6 +43,9 @@ pub struct Setting {
     pub rate: f64,
     /// ρ.
     pub budget: u64,
+    /// Whether ρ counts SGD steps' worth of time, and not gradients.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub timed: bool,
     /// Time steps in each repeat.
     pub ticks: usize,
     /// The number of streams.

@@ -227,6 +227,7 @@ impl<'data> Job<'data> {
             arrivals: problem.arrivals.title(),
             rate: problem.arrivals.rate,
             budget: self.plan.budget,
+            timed: self.plan.timed,
             ticks: problem.arrivals.ticks,
             repeats: self.plan.repeats,
             training_rows: problem.training_rows,

@@ -42,6 +42,7 @@ pub(super) fn download(
     on_download: OnDownload,
 ) -> Result<String, Failure> {
     // ring builds in a fraction of the time of the default provider.
+    #[allow(deprecated, reason = "it lacks post-quantum secrecy, which public files do not need")]
     let provider = rustls::crypto::ring::default_provider().into();
     let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(provider);
     let agent: Agent = Agent::config_builder()

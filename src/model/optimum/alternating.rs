@@ -5,7 +5,7 @@ use ndarray::Array2;
 
 use super::cholesky;
 use crate::data::RowsView;
-use crate::model::evaluation::risk;
+use crate::model::evaluation::factorization_risk as risk;
 use crate::model::kernel::{Batch, Lanes, inner, vectorized};
 use crate::model::{Factorization, Model};
 
@@ -65,6 +65,8 @@ impl<'a> AlternatingLeastSquares<'a> {
         let first = || start(model, rows.slice(0..lengths.last() as usize));
         let factors = self.factors.get_or_insert_with(first).as_slice_mut().expect("row-major");
         super::spread_last_lane(factors);
+        let usual = model.rank == Factorization::USUAL_RANK;
+        let fit_side = if usual { fit_side::<true> } else { fit_side::<false> };
         let sweep = |stride: f64, factors: &mut [Batch]| {
             let [users, items] = &self.sides;
             fit_side(model, users, lengths, stride, factors)
@@ -102,7 +104,8 @@ fn start(model: Factorization, rows: RowsView) -> Array2<Batch> {
 
 /// Moves each user (or each item) `stride` times the way to its best factors, with those of the
 /// other side held fixed. Returns the fall in the weighted sum of the ratings' terms.
-fn fit_side(
+/// With `USUAL`, it is compiled for the usual rank.
+fn fit_side<const USUAL: bool>(
     model: Factorization,
     side: &[Vec<Rating>],
     lengths: Batch,
@@ -116,6 +119,9 @@ fn fit_side(
     vectorized(
         #[inline(always)]
         || {
+            let rank = if USUAL { Factorization::USUAL_RANK } else { rank };
+            let (normal, pull, step) =
+                (&mut normal[..rank * rank], &mut pull[..rank], &mut step[..rank]);
             let mut fall = zero;
             for (column, ratings) in side.iter().enumerate() {
                 let arrived = ratings.partition_point(|it| f64::from(it.index) < lengths.last());
@@ -126,7 +132,7 @@ fn fit_side(
                 pull.fill(zero);
                 let mut count = zero;
                 for group in ratings[..arrived].chunks(GROUP) {
-                    count = count + add_ratings(group, lengths, factors, &mut normal, &mut pull);
+                    count = count + add_ratings(group, lengths, factors, normal, pull);
                 }
                 let own = &mut factors[column * rank..][..rank];
                 // This turns the right-hand side into the negative gradient.
@@ -139,11 +145,11 @@ fn fit_side(
                     // The nudge keeps the system solvable when the ratings dwarf the penalty.
                     line[i] = zero.if_below(count, line[i] * (1.0 + 1e-11), one);
                 }
-                step.copy_from_slice(&pull);
-                cholesky::factor(&mut normal, rank);
-                cholesky::solve::<Batch, Batch>(&normal, &mut step);
-                fall = fall + inner(&pull, &step);
-                for (factor, &step) in own.iter_mut().zip(&step) {
+                step.copy_from_slice(pull);
+                cholesky::factor(normal, rank);
+                cholesky::solve::<Batch, Batch>(normal, step);
+                fall = fall + inner(pull, step);
+                for (factor, &step) in own.iter_mut().zip(&*step) {
                     *factor = *factor + step * stride;
                 }
             }

@@ -3,8 +3,8 @@
 //! Row i has a dual variable α_i = loss′(t_i), and w = −mean(α_i·x_i) / μ. At the optimum each
 //! anchor t_i equals the prediction x_iᵀw.
 
-use rand::seq::SliceRandom;
 use rand::rngs::ChaCha8Rng;
+use rand::seq::SliceRandom;
 
 use super::certificate::Certificate;
 use super::prefixes::Prefixes;

@@ -36,6 +36,7 @@ pub(super) fn subtitle(sweep: &sweep::Table, panels: usize, needs_reference: boo
     let facts = [
         common(sweep, |cell| cell.board.setting.arrivals.clone()).or_else(|| common(sweep, kind)),
         common(sweep, |cell| format!("ρ/λ = {}", ratio(cell))),
+        sweep.cells.iter().all(|cell| cell.board.setting.timed).then(|| "at equal time".into()),
         common(sweep, |cell| cell.board.setting.loss.title().into()),
         common(sweep, |cell| format!("μ = {}", short_number(cell.board.setting.l2))),
         (panels > MAX_PANELS).then(|| format!("the first {MAX_PANELS} of {panels} panels")),

@@ -5,8 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
-use rand::{RngExt, SeedableRng};
 use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
 use tempfile::TempDir;
 
 pub const BASE: &str = r#"repeats = 3
@@ -80,7 +80,8 @@ impl Workspace {
                 .join("\n");
             (path.strip_prefix(&root).unwrap().to_owned(), timeless)
         };
-        walk(&root).into_iter().map(entry).collect()
+        // A kill may leave the empty lock behind.
+        walk(&root).into_iter().filter(|path| !path.ends_with(".strsaga-lock")).map(entry).collect()
     }
 }
 
