@@ -45,6 +45,22 @@ fn stored_results_of_format_1_still_open() {
 }
 
 #[test]
+fn stored_results_of_format_2_still_open() {
+    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
+    let table = sweep::load(&fixtures.join("sweep-format-2")).unwrap();
+    let run = Results::load(&fixtures.join("sweep-format-2").join(&table.cells[0].folder)).unwrap();
+    let (first, algorithms) = (run.row(0, 1, 0), &run.record().algorithms);
+    assert_eq!((first.test.auc, first.next_weight), (Some(0.6571428571428571), 29.0));
+    assert_eq!((algorithms[0].display_name(), algorithms[1].cost), ("Plain SGD".into(), Some(2.0)));
+    assert_eq!((run.tuning().len(), &run.tuning()[6].settings["average"]), (8, &true.into()));
+    assert_eq!(run.record().data.table.as_ref().unwrap().columns.len(), 7);
+    assert_eq!(table.cells[0].board.ratio(&table.cells[0].board.cards[1]).unwrap().repeats, 2);
+
+    let theory = experiment::theory::load(&fixtures.join("theory-format-2")).unwrap();
+    assert_eq!((theory.record.settings.horizon, theory.ratios.is_empty()), (4, false));
+}
+
+#[test]
 fn damaged_and_newer_results_are_refused() {
     let workspace = Workspace::new("");
     saved(&workspace);

@@ -26,6 +26,17 @@ fn a_record_of_format_1_still_opens() {
 }
 
 #[test]
+fn a_record_of_format_2_still_opens() {
+    let stored = std::fs::read_to_string(concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/tests/fixtures/paper-format-2/paper.json"
+    ));
+    let record: paper::PaperRecord = serde_json::from_str(&stored.unwrap()).unwrap();
+    assert_eq!(record.ran, ["a9a", "reuters21578", "ml-100k", "ml-latest-small"]);
+    assert_eq!((&*record.program.version, record.program.source.is_empty()), ("0.2.0", false));
+}
+
+#[test]
 fn missing_data_sets_are_reported_and_the_rest_run() {
     let workspace = Workspace::new("");
     let data = workspace.path("data");

@@ -319,9 +319,11 @@ fn a_state_that_is_not_whole_is_refused() {
     let lists = "counts quadratics sums sums.columns sums.hessian weights compliances penalty \
         factor factor.columns factor.lower";
     for name in lists.split(' ') {
-        let mut cut = state.clone();
-        cut.put(name, state.list(name).unwrap()[1..].iter().copied());
+        let mut longer = State::default();
+        run.algorithm.save(&mut longer);
+        longer.put(name, [0.0]);
         let mut fresh = Run::new(Loss::Logistic, 1e-2, &rows, ALL);
-        assert_eq!(fresh.algorithm.restore(&cut), None, "{name}");
+        assert_eq!(fresh.algorithm.restore(&state), Some(()));
+        assert_eq!(fresh.algorithm.restore(&longer), None, "{name}");
     }
 }
