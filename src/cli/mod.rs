@@ -4,10 +4,12 @@
 //! through [`console`], which never panics on a closed pipe.
 
 mod checks;
+mod compare;
 mod console;
 mod data;
 mod export;
 mod failure;
+mod figure;
 mod init;
 mod inspect;
 mod interrupt;
@@ -19,11 +21,13 @@ mod reproduce;
 mod rows_input;
 mod run;
 mod saving;
+mod selecting;
 mod sweep;
+mod table;
 mod theory;
 mod train;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
 
 use clap::{Parser, Subcommand};
 
@@ -44,6 +48,9 @@ enum Command {
     Run(run::Run),
     Plot(plot::Plot),
     Sweep(sweep::Sweep),
+    Figure(figure::Figure),
+    Table(table::Table),
+    Compare(compare::Compare),
     Train(train::Train),
     Predict(predict::Predict),
     Export(export::Export),
@@ -55,13 +62,16 @@ enum Command {
     Man(manual::Man),
 }
 
-pub fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
+pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
+    let outcome = match Cli::parse_from(args).command {
         Command::Data(command) => command.execute(),
         Command::Init(command) => command.execute(),
         Command::Run(command) => command.execute(),
         Command::Plot(command) => command.execute(),
         Command::Sweep(command) => command.execute(),
+        Command::Figure(command) => command.execute(),
+        Command::Table(command) => command.execute(),
+        Command::Compare(command) => command.execute(),
         Command::Train(command) => command.execute(),
         Command::Predict(command) => command.execute(),
         Command::Export(command) => command.execute(),
