@@ -1,11 +1,9 @@
 //! Why a command ends early, and its exit status.
 
 use std::fmt::Display;
-use std::io;
+use std::io::{self, Write};
 
 use strsaga::output::OutputError;
-
-use super::console;
 
 pub const EXIT_STATUSES: &str = "Exit status: 0 done; 1 a [[check]] failed, or compare found a regression; \
     2 bad usage, config or data; 3 the run itself failed.";
@@ -51,7 +49,8 @@ impl Failure {
             Self::Input(message) => (2, message),
             Self::Run(message) => (3, message),
         };
-        console::note(format_args!("error: {message}"));
+        // There is nowhere left to report a failure to.
+        let _ = writeln!(io::stderr(), "error: {message}");
         status
     }
 }

@@ -1,6 +1,6 @@
 //! Collects parsed rows, within the limits.
 
-use super::limits::Room;
+use super::room::Room;
 use super::{DataFault, IdMap, Rows};
 
 /// Some rows that still have their files' feature ids.

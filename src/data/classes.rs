@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use foldhash::fast::RandomState;
 
-use super::error::listed;
+use super::excerpt::listed;
 use super::limits::MAX_CLASSES;
 use super::{BadLabel, DataFault, Label, LabelMap, RowsView};
 

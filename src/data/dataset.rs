@@ -78,13 +78,6 @@ impl Dataset {
         copies.then(|| scale::most_nonzeros(&self.rows, &self.features, scale))
     }
 
-    /// Whether [`Dataset::scaled`] depends on the rows that it is fitted on. If not, one copy
-    /// serves every repeat.
-    pub fn scaling_is_fitted(&self, scale: Scale) -> bool {
-        self.scaled_nonzeros(scale).is_some()
-            && (scale != Scale::UnitRows || self.features.has_missing())
-    }
-
     /// Each training row's time, in ascending order, if there is a time column. A date is in
     /// seconds since 1970.
     pub fn times(&self) -> Option<&[f64]> {

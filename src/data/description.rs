@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::Role;
-use super::error::listed;
+use super::excerpt::listed;
+use crate::number::counted;
 
 /// The identity and shape of a data set.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -145,10 +146,6 @@ fn list(items: impl Iterator<Item = String>) -> Option<String> {
         }
         items => Some(items.join(", ")).filter(|_| !items.is_empty()),
     }
-}
-
-fn counted(count: usize, thing: &str) -> String {
-    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }
 
 /// A user's text, with nothing that a terminal would act on.

@@ -1,9 +1,10 @@
 //! What can be wrong with data, and what to do about it.
 
 use std::collections::TryReserveError;
+use std::io;
 use std::path::PathBuf;
-use std::{fmt, io};
 
+use super::excerpt::Excerpt;
 use super::id_map::NoRoom;
 use super::limits::{MAX_LINE_BYTES, MAX_TEXT_BYTES};
 use super::{InvalidRow, MAX_MAGNITUDE, MAX_WEIGHT, Rows, TableFault};
@@ -174,8 +175,8 @@ pub enum DataFault {
     )]
     OutOfMemory,
 
-    #[error("no data set has this name. Choose among {}", super::names().join(", "))]
-    UnknownName,
+    #[error("no data set has this name. Choose among {0}")]
+    UnknownName(String),
     #[error("this data set holds ratings. Set model.loss = \"factorization\"")]
     HoldsRatings,
     #[error("this data set holds no ratings. Set model.loss = \"logistic\"")]
@@ -253,29 +254,4 @@ impl From<NoRoom> for DataFault {
     fn from(_: NoRoom) -> Self {
         Self::OutOfMemory
     }
-}
-
-/// The start of some offending text, shown in quotes with invisible characters escaped.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Excerpt(String);
-
-impl Excerpt {
-    pub(super) fn of(text: &[u8]) -> Self {
-        const SHOWN: usize = 60;
-        let start = String::from_utf8_lossy(&text[..text.len().min(SHOWN)]);
-        Self(format!("{start}{}", if text.len() > SHOWN { "…" } else { "" }))
-    }
-}
-
-impl fmt::Display for Excerpt {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "{:?}", self.0)
-    }
-}
-
-/// The first few of some items, between commas.
-pub(super) fn listed(items: &[impl ToString]) -> String {
-    const SHOWN: usize = 10;
-    let shown: Vec<String> = items.iter().take(SHOWN).map(ToString::to_string).collect();
-    shown.join(", ") + if items.len() > SHOWN { ", …" } else { "" }
 }

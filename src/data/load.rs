@@ -11,12 +11,6 @@ use super::text::{Input, is_usual_for_ratings};
 use super::{BUILT_IN, DataError, DataFault, Dataset, Description, Request, RowsView, Source};
 use crate::Objective;
 
-/// The valid values of [`Source::Named`].
-pub fn names() -> Vec<&'static str> {
-    let listed = catalogue::entries().iter().map(|entry| entry.name.as_str());
-    BUILT_IN.iter().map(|set| set.name).chain(listed).collect()
-}
-
 /// Reads, checks and prepares the rows, on the threads of the current rayon pool.
 ///
 /// While a named data set is downloaded, `on_download` gets the bytes so far and their total.

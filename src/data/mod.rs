@@ -37,6 +37,8 @@ mod description;
 #[cfg(feature = "experiments")]
 mod error;
 #[cfg(feature = "experiments")]
+mod excerpt;
+#[cfg(feature = "experiments")]
 mod format;
 #[cfg(feature = "experiments")]
 mod given;
@@ -59,6 +61,8 @@ mod reader;
 #[cfg(feature = "experiments")]
 mod request;
 #[cfg(feature = "experiments")]
+mod room;
+#[cfg(feature = "experiments")]
 mod row_reader;
 #[cfg(feature = "experiments")]
 mod scale;
@@ -75,13 +79,15 @@ mod times;
 
 #[cfg(feature = "experiments")]
 pub use self::{
+    catalogue::names,
     columns::{ColumnName, Columns},
     dataset::Dataset,
     description::{ColumnSummary, Description, TableSummary},
-    error::{DataError, DataFault, Excerpt},
+    error::{DataError, DataFault},
+    excerpt::Excerpt,
     given::{Given, GivenColumn, Matrix},
     in_memory::Preparation,
-    load::{load, names, survey},
+    load::{load, survey},
     memory::available_memory,
     parsed_row::ParsedRow,
     request::{Request, Source},

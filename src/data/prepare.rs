@@ -3,7 +3,7 @@
 use xxhash_rust::xxh3::Xxh3;
 
 use super::classes::Classes;
-use super::limits::Room;
+use super::room::Room;
 use super::scale::{Features, NumericFeature};
 use super::times::Times;
 use super::{DataError, DataFault, Dataset, Description, Label, Rows};

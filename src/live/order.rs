@@ -6,6 +6,8 @@ use crate::model::Loss;
 const MOST_CHANGES: u64 = 20;
 /// Sorted rows have at least this many of each class for each change of class.
 const ROWS_PER_CHANGE: u64 = 5;
+/// With more changes, as in rows that are sorted by a group first, they have this many.
+const ROWS_PER_CHANGE_IN_GROUPS: u64 = 25;
 /// Fewer values than this may rise or fall throughout by chance.
 const FEWEST_VALUES: u64 = 20;
 const LONG_SPELL: u64 = 1000;
@@ -49,11 +51,12 @@ impl Order {
         let changes = self.rises + self.falls;
         match loss {
             Loss::Logistic => {
-                (1..=MOST_CHANGES).contains(&changes)
-                    && self.rarer_class() >= ROWS_PER_CHANGE * changes
+                let few = changes <= MOST_CHANGES;
+                let rows = if few { ROWS_PER_CHANGE } else { ROWS_PER_CHANGE_IN_GROUPS };
+                changes > 0 && self.rarer_class() >= rows * changes
             }
             Loss::Squared => {
-                self.rows() >= FEWEST_VALUES && 100 * self.rises.min(self.falls) < changes
+                self.rows() >= FEWEST_VALUES && 20 * self.rises.min(self.falls) < changes
             }
         }
     }

@@ -91,7 +91,7 @@ impl<'a> Curves<'a> {
     /// Suboptimality on a log axis, which continues below zero if the reference is beaten.
     pub(super) fn suboptimality(&self) -> Panel {
         let reference = &self.results.record.reference;
-        let floor = reference.tolerance;
+        let floor = reference.floor();
         let mut lines = self.measured(Measure::LATE_SUBOPTIMALITY);
         for (algorithm, line) in self.shown().zip(&mut lines) {
             let beaten = self.tally("below the reference", self.beats_reference(algorithm).len());
@@ -105,7 +105,7 @@ impl<'a> Curves<'a> {
         let rule = if let Scale::SignedLog(_) = scale {
             Rule { y: 0.0, label: "reference".to_owned(), floor: true }
         } else {
-            let label = format!("floor: the optimum's tolerance, {}", short_number(floor));
+            let label = format!("floor: the optimum's accuracy, {}", short_number(floor));
             Rule { y: floor, label, floor: true }
         };
 
@@ -187,7 +187,7 @@ impl<'a> Curves<'a> {
                 (1..=record.setting.ticks).map(|time| self.results.row(repeat, time, algorithm));
             rows.filter_map(|row| row.suboptimality).fold(0.0, f64::min)
         };
-        self.repeats.clone().map(lowest).filter(|&low| low < -record.reference.tolerance).collect()
+        self.repeats.clone().map(lowest).filter(|&low| low < -record.reference.floor()).collect()
     }
 
     fn panel(&self, y: Axis, lines: Vec<Line>) -> Panel {

@@ -106,10 +106,10 @@ fn notes(results: &Results, board: &Scoreboard) -> Vec<String> {
     if let Some(unscored) = setting.unscored_rows {
         let order = setting.order.title();
         notes.push(format!(
-            "Next: test, then train, {order}, after the {unscored} rows that tuning saw."
+            "Next: test, then train, {order}, after the {unscored} rows that are kept for tuning."
         ));
         notes.push(
-            "All repeats have the same rows, so intervals show the chance in the draws alone."
+            "All repeats have that order, so intervals show only the chance in arrivals and draws."
                 .into(),
         );
     }

@@ -49,6 +49,14 @@ impl Reference {
         })
     }
 
+    /// The suboptimality below which nothing is resolved. With the squared loss the tolerance is
+    /// relative, so certified gaps may be larger than it.
+    pub(crate) fn floor(&self) -> f64 {
+        self.largest_gap
+            .filter(|_| self.certified)
+            .map_or(self.tolerance, |gap| gap.max(self.tolerance))
+    }
+
     /// What to do about a difference that it cannot resolve.
     pub(crate) fn remedy(&self) -> &'static str {
         match (self.certified, self.largest_gap) {

@@ -254,8 +254,17 @@ impl<'data> Job<'data> {
             setting.constant.extend(score.map(|score| (measure.name().into(), score)));
         }
         setting.unseen_share = median(repeats.iter().map(|repeat| repeat.unseen_share));
-        setting.notes.extend(self.shortage(repeats));
+        setting.notes.extend(self.shortage(repeats).into_iter().chain(self.surplus(repeats)));
         setting
+    }
+
+    /// In a fixed order, random arrivals that fall short leave the newest rows unscored.
+    fn surplus(&self, repeats: &[Repeat]) -> Option<String> {
+        let (problem, rows) = (&self.plan.problem, self.plan.problem.training_rows);
+        let fewest = repeats.iter().filter_map(|it| Some(it.constant.last()?.arrived)).min()?;
+        (problem.unscored_rows.is_some() && 20 * fewest < 19 * rows).then(|| {
+            format!("As few as {fewest} of the {rows} rows arrived in a repeat; constant arrivals bring all.")
+        })
     }
 
     /// Random arrivals may use the rows up early, which leaves the last ticks quiet.

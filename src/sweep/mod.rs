@@ -3,6 +3,7 @@
 //! A cell's folder is named after all that decides its numbers, so the folders themselves are the
 //! only record of progress. That is what lets a sweep resume, grow and be split between machines.
 
+mod error;
 mod execute;
 mod grid;
 mod outcome;
@@ -13,6 +14,7 @@ mod table;
 
 use std::path::Path;
 
+pub use error::SweepError;
 pub use execute::Options;
 pub use grid::Sweep;
 pub use outcome::{CellError, Outcome, Pending};
@@ -21,28 +23,8 @@ pub use table::{Axis, Cell, Table};
 
 pub(crate) use stored::{PAIRED, is_cell_of, paired_fields};
 
-use crate::config::{ConfigError, Document};
+use crate::config::Document;
 use crate::store::{FolderError, Stored};
-
-/// Why a sweep as a whole cannot go on. The failure of one cell is a [`CellError`].
-#[derive(Debug, thiserror::Error)]
-pub enum SweepError {
-    /// There is nothing to sweep.
-    #[error(
-        "the config has no [sweep] table; add one, such as \"budget.ratio\" = [1, 2, 5], \
-         or use `strsaga run`"
-    )]
-    NoGrid,
-    /// One cell's config is invalid.
-    #[error("{error} (in the cell {cell})")]
-    Config { cell: String, error: ConfigError },
-    /// Standard input would be needed twice.
-    #[error("standard input can be read only once, and this sweep needs it again; use a file")]
-    Stdin,
-    /// The sweep's folder cannot be written.
-    #[error(transparent)]
-    Folder(#[from] FolderError),
-}
 
 /// Runs the cells that `dir` lacks, on as many threads as the current rayon pool has, and saves the table of all that
 /// are finished. It draws nothing. Cells that failed are listed in the outcome.

@@ -208,6 +208,10 @@ fn running_out_of_rows_and_a_rounded_budget_are_noted() {
         notes("arrivals = { kind = 'constant', rate = 1.4 }").contains("ρ/λ is 0.714 and not 1")
     );
     assert_eq!(notes("arrivals.kind = 'constant'"), "");
+    assert!(
+        notes("data.shuffle = false\narrivals = { kind = 'constant', rate = 9 }")
+            .contains("900 of the 1800")
+    );
 }
 
 #[test]

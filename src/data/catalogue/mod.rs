@@ -82,7 +82,7 @@ pub fn entries() -> &'static [Entry] {
 /// The entry with this name.
 pub fn entry(name: &str) -> Result<&'static Entry, DataError> {
     let found = entries().iter().find(|entry| entry.name == name);
-    found.ok_or_else(|| DataFault::UnknownName.in_file(name))
+    found.ok_or_else(|| DataFault::UnknownName(names().join(", ")).in_file(name))
 }
 
 /// The ratings that a file is a copy of, going by its name and its shape.
@@ -92,4 +92,10 @@ pub(super) fn recognise(file_name: &str, found: &Description) -> Option<&'static
         (entry.rows, entry.users_and_items) == (found.rows, Some(shape))
             && entry.local_names().contains(&file_name)
     })
+}
+
+/// The valid values of [`Source::Named`].
+pub fn names() -> Vec<&'static str> {
+    let listed = entries().iter().map(|entry| entry.name.as_str());
+    super::BUILT_IN.iter().map(|set| set.name).chain(listed).collect()
 }

@@ -1,6 +1,6 @@
 //! What makes a row valid.
 
-use super::Rows;
+pub(super) const MAX_NONZEROS: usize = u32::MAX as usize;
 
 /// The largest magnitude of a value or a label. Sums of squares overflow not far above it.
 pub(crate) const MAX_MAGNITUDE: f64 = 1e150;
@@ -22,7 +22,7 @@ pub enum InvalidRow {
     RepeatedColumn(u32),
     #[error("column {} is beyond the last, which is {}", u32::MAX, u32::MAX - 1)]
     Column,
-    #[error("the rows would have more than {} nonzeros", Rows::MAX_NONZEROS)]
+    #[error("the rows would have more than {} nonzeros", MAX_NONZEROS)]
     Full,
 }
 

@@ -102,7 +102,7 @@ pub struct Rows {
 
 impl Rows {
     /// The most nonzeros that one list can hold.
-    pub const MAX_NONZEROS: usize = u32::MAX as usize;
+    pub const MAX_NONZEROS: usize = check::MAX_NONZEROS;
 
     /// Appends a row of (column, value) pairs, and widens the feature count to fit it.
     ///

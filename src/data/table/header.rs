@@ -4,20 +4,13 @@ use std::collections::HashSet;
 
 use super::cell::{is_missing, is_number};
 use super::splitter::SampleRow;
+pub use super::wishes::Verdict;
 use super::{Purpose, Wishes, ratings};
 use crate::data::ColumnName;
 use crate::data::libsvm::finite;
 
 /// How many of the rows below are compared with it.
 const COMPARED: usize = 100;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Verdict {
-    Row,
-    Likely,
-    /// It has names that were asked for.
-    Certain,
-}
 
 pub fn judge(row: &SampleRow, below: &[SampleRow], wishes: Wishes) -> Verdict {
     let cells = &row.cells[..row.filled()];

@@ -1,7 +1,7 @@
 //! Finds the user's, the item's and the rating's column.
 
-use super::header::Verdict;
 use super::splitter::SampleRow;
+use super::wishes::Verdict;
 use super::{TableFault, Wishes};
 use crate::data::error::Located;
 use crate::data::libsvm::finite;

@@ -7,7 +7,7 @@ use super::layout::Layout;
 use super::splitter::Splitter;
 use super::{Purpose, TableFault, Wishes, cell, kinds, ratings};
 use crate::data::encoding::{Column, boolean};
-use crate::data::error::listed;
+use crate::data::excerpt::listed;
 use crate::data::{ColumnName, Encoding, Excerpt, Role};
 
 /// An encoding, and where its columns are in one input.

@@ -23,3 +23,12 @@ pub struct Wishes<'a> {
     /// The training rows were LIBSVM, so no table will do.
     pub libsvm_only: bool,
 }
+
+/// Whether a row is a header.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Verdict {
+    Row,
+    Likely,
+    /// It has names that were asked for.
+    Certain,
+}

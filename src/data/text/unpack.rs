@@ -11,10 +11,9 @@ use lzma_rust2::XzReader;
 
 use super::members::Members;
 use super::zip_member;
+pub(super) use super::zip_member::Bytes;
 use crate::data::limits::MAX_TEXT_BYTES;
 use crate::data::{DataError, DataFault, available_memory};
-
-pub(super) type Bytes = Box<dyn Read + Send>;
 
 /// As in a gz file inside a zip archive that a browser compressed again.
 const MAX_LAYERS: usize = 3;

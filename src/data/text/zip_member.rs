@@ -8,9 +8,10 @@ use zip::read::ZipFile;
 use zip::result::ZipError;
 use zip::{CompressionMethod as Method, ZipArchive};
 
-use super::unpack::Bytes;
 use crate::data::DataFault;
-use crate::data::error::listed;
+
+pub(super) type Bytes = Box<dyn Read + Send>;
+use crate::data::excerpt::listed;
 
 type Entry<'a> = ZipFile<'a, BufReader<File>>;
 

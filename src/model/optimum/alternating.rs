@@ -64,7 +64,7 @@ impl<'a> AlternatingLeastSquares<'a> {
         let Self { model, rows, tolerance, .. } = *self;
         let first = || start(model, rows.slice(0..lengths.last() as usize));
         let factors = self.factors.get_or_insert_with(first).as_slice_mut().expect("row-major");
-        super::spread_last_lane(factors);
+        super::prefixes::spread_last_lane(factors);
         let usual = model.rank == Factorization::USUAL_RANK;
         let fit_side = if usual { fit_side::<true> } else { fit_side::<false> };
         let sweep = |stride: f64, factors: &mut [Batch]| {

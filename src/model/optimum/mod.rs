@@ -123,10 +123,3 @@ fn solve_batches(
     };
     batches.iter().flat_map(solve_batch).collect()
 }
-
-/// Makes the longest prefix's solution the start of all lanes.
-fn spread_last_lane<V: Lanes>(values: &mut [V]) {
-    for value in values {
-        *value = V::splat(value.last());
-    }
-}

@@ -5,8 +5,8 @@
 
 use super::certificate::{self, Certificate};
 use super::preconditioner::Preconditioner;
+use super::prefixes::spread_last_lane;
 use super::prefixes::{Evaluation, Prefixes};
-use super::spread_last_lane;
 use crate::data::RowsView;
 use crate::model::Linear;
 use crate::model::kernel::{self, Lanes, combine, inner, vectorized};

@@ -175,3 +175,10 @@ fn error_growth(row: Row) -> f64 {
 fn logarithm<V: Lanes>(values: V) -> V {
     values.map(f64::ln)
 }
+
+/// Makes the longest prefix's solution the start of all lanes.
+pub fn spread_last_lane<V: Lanes>(values: &mut [V]) {
+    for value in values {
+        *value = V::splat(value.last());
+    }
+}

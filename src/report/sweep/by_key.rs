@@ -81,7 +81,7 @@ pub fn panels(
     let mut panels: Vec<Panel> = facets.iter().take(most).map(panel).collect();
 
     let floor =
-        sweep.cells.iter().map(|cell| cell.board.reference.tolerance).fold(f64::MAX, f64::min);
+        sweep.cells.iter().map(|cell| cell.board.reference.floor()).fold(f64::MAX, f64::min);
     let comparable =
         common(sweep, |cell| format!("{} {}", cell.data.hash, cell.board.setting.loss.title()));
     if comparable.is_some() {

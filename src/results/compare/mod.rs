@@ -1,55 +1,17 @@
 //! Last week's results against today's: what changed, and whether anything got worse.
 
 mod configs;
+mod side;
 mod verdict;
 
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
-use serde_json::Value;
 
-use super::{Measure, Paired, Results, Scoreboard, Scorecard};
-use crate::data::Description;
+use super::{Measure, Scorecard};
 use crate::number::short_number;
-pub use verdict::Outcome;
+pub use side::{Incomparable, Side};
 use verdict::{Case, Levels};
-
-/// A run, or one cell of a sweep.
-#[derive(Clone, Debug)]
-pub struct Side {
-    /// The cell's values; empty for a run.
-    pub(crate) name: String,
-    /// What it has in common with the same cell of another sweep.
-    pub(crate) key: String,
-    config: Value,
-    data: Description,
-    board: Scoreboard,
-}
-
-impl From<&Results> for Side {
-    fn from(results: &Results) -> Self {
-        let (config, data) = (results.record.config.clone(), results.record.data.clone());
-        Self { name: String::new(), key: String::new(), config, data, board: results.scoreboard() }
-    }
-}
-
-/// One algorithm's score in one cell, then and now.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Change {
-    /// The cell's values; empty for a run.
-    pub cell: String,
-    /// The algorithm's label.
-    pub algorithm: String,
-    /// The score.
-    pub measure: Measure,
-    /// The old and the new median.
-    pub medians: [Option<f64>; 2],
-    /// How many of the old and of the new repeats diverged.
-    pub diverged: [usize; 2],
-    /// New over old. Its interval allows for how many comparisons there are.
-    pub paired: Paired,
-    /// The verdict.
-    pub outcome: Outcome,
-}
+pub use verdict::{Change, Outcome};
 
 /// All that could be paired, and what could not.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -61,11 +23,6 @@ pub struct Comparison {
     /// Settings that differ, and cells or algorithms that only one side has.
     pub notes: Vec<String>,
 }
-
-/// Why two results cannot be compared.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct Incomparable(String);
 
 impl Comparison {
     /// The scores that got worse.

@@ -5,8 +5,27 @@ use std::cmp::Ordering;
 use serde::Serialize;
 use statrs::distribution::{DiscreteCDF, Hypergeometric};
 
-use super::{Change, Incomparable, Side};
+use super::side::{Incomparable, Side};
 use crate::results::{Measure, Paired, Score, Scorecard};
+
+/// One algorithm's score in one cell, then and now.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Change {
+    /// The cell's values; empty for a run.
+    pub cell: String,
+    /// The algorithm's label.
+    pub algorithm: String,
+    /// The score.
+    pub measure: Measure,
+    /// The old and the new median.
+    pub medians: [Option<f64>; 2],
+    /// How many of the old and of the new repeats diverged.
+    pub diverged: [usize; 2],
+    /// New over old. Its interval allows for how many comparisons there are.
+    pub paired: Paired,
+    /// The verdict.
+    pub outcome: Outcome,
+}
 
 /// The chance of a false alarm that all the comparisons share between them.
 const FALSE_ALARMS: f64 = 0.05;

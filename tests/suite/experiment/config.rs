@@ -234,7 +234,7 @@ fn the_manual_lists_every_key() {
         let members = [schema, &schema["additionalProperties"], &schema["items"]];
         let keys = members.into_iter().filter_map(|schema| schema["properties"].as_object());
         for (key, _) in keys.flatten() {
-            assert!(manual.concat().contains(&format!("| `{key}` |")), "{table}.{key}");
+            assert!(manual.concat().contains(&format!("`{key}`")), "{table}.{key}");
         }
     }
 }

@@ -259,3 +259,35 @@ fn the_drifting_config_shows_what_a_window_is_for() {
     let board = strsaga::experiment::run(&config.parse().unwrap()).unwrap().scoreboard();
     assert!(board.ratio(board.card("recent").unwrap()).unwrap().interval[1] < 0.9);
 }
+
+#[test]
+fn targets_like_house_prices_are_certified_without_a_false_alarm() {
+    let workspace = Workspace::new("");
+    let row =
+        |it: usize| format!("{} 1:{}\n", 200_000 + 9_973 * (it % 17) + 31_337 * (it % 7), it % 17);
+    workspace.write("prices.svm", (0..300).map(row).collect::<String>());
+    let sets = "--set data.path=prices.svm --set model.loss=squared --set 'algorithms={strsaga-newton={}}'";
+    let printed = workspace.expect(0, &format!("run job.toml --set budget.ratio=5 {sets}"));
+    assert!(
+        !printed.err.contains("warning") && !printed.out.contains("below the reference"),
+        "{}",
+        printed.out
+    );
+}
+
+#[test]
+fn training_on_rows_sorted_by_group_and_then_label_gives_a_sound_model() {
+    let workspace = Workspace::new("");
+    let row = |it: usize| {
+        let (group, class) = (it / 400, it / 200 % 2);
+        format!("{},g{group},{}\n", 40 * class + it * 37 % 60, ["no", "yes"][class])
+    };
+    workspace.write("sorted.csv", format!("x,group,y\n{}", (0..6000).map(row).collect::<String>()));
+    workspace.write("probe.csv", "x,group\n5,g14\n95,g14\n");
+    workspace.expect(0, "train sorted.csv --model m");
+    let predictions = workspace.expect(0, "predict probe.csv --model m").out;
+    assert!(
+        predictions.lines().map(|line| line.starts_with("yes")).eq([false, true]),
+        "{predictions}"
+    );
+}

@@ -239,7 +239,6 @@ fn each_case_has_its_own_data_loss_and_penalty() {
 #[test]
 fn an_algorithm_of_ones_own_is_swept_tuned_and_drawn() {
     use strsaga::algorithm::{Iterate, Kind, Order, Setup, Stepper};
-    use strsaga::report::Illustrated;
 
     let start = |setup: Setup<strsaga::model::Linear>| {
         let rule = Iterate::new(setup.model, setup.step_size)
@@ -254,6 +253,6 @@ fn an_algorithm_of_ones_own_is_swept_tuned_and_drawn() {
     let table = sweep::run(document.unwrap(), &workspace.path("out")).unwrap().table;
     let cell = Results::load(&workspace.path("out").join(&table.cells[0].folder)).unwrap();
     assert!(cell.record().algorithms[2].tuned && cell.record().program != Program::current());
-    table.draw(&workspace.path("out")).unwrap();
+    strsaga::report::draw_sweep(&table, &workspace.path("out")).unwrap();
     assert_says(&workspace.read("out/sweep-by-budget-ratio-test-loss.svg"), &["My &lt;own&gt;"]);
 }
