@@ -94,7 +94,7 @@ pub(super) fn recognise(file_name: &str, found: &Description) -> Option<&'static
     })
 }
 
-/// The valid values of [`Source::Named`].
+/// The valid values of [`Source::Named`](super::Source::Named).
 pub fn names() -> Vec<&'static str> {
     let listed = entries().iter().map(|entry| entry.name.as_str());
     super::BUILT_IN.iter().map(|set| set.name).chain(listed).collect()

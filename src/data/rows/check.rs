@@ -7,7 +7,7 @@ pub(crate) const MAX_MAGNITUDE: f64 = 1e150;
 /// The largest weight of a row.
 pub(crate) const MAX_WEIGHT: f64 = 1e15;
 
-/// Why a row cannot join a [`Rows`].
+/// Why a row cannot join a [`Rows`](super::Rows).
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages are the documentation")]
 #[non_exhaustive]
