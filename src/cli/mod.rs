@@ -1,7 +1,7 @@
 //! The command line: one file for each subcommand, and the only code that prints or exits.
 //!
 //! A subcommand is a `clap::Args` type with `fn execute(self) -> Result<(), Failure>`. It writes
-//! through [`console`], which never panics on a closed pipe.
+//! through `console`, which never panics on a closed pipe.
 
 mod checks;
 mod compare;
