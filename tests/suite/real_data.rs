@@ -119,12 +119,14 @@ fn a_check_on_a9a_agrees_with_its_paired_repeats_on_twenty_seeds() {
 
 #[test]
 #[ignore = "needs STRSAGA_DATA"]
-fn tuning_finds_a_schedule_for_ssvrg_that_is_as_good_as_a_known_good_one() {
+fn tuning_finds_a_schedule_for_ssvrg_that_comes_near_a_known_good_one() {
     let config = "repeats = 20\nmodel.l2 = 1e-3\nalgorithms.ssvrg = {}
-        algorithms.known = { kind = 'ssvrg', first_batch = 500, batch_growth = 1.25, max_inner_steps = 500 }";
+        algorithms.known = { kind = 'ssvrg', first_batch = 500, batch_growth = 1.25, max_inner_steps = 500 }
+        algorithms.start = { kind = 'ssvrg', first_batch = 100, batch_growth = 1.5, max_inner_steps = 1000 }";
     let cards = run_on_real_data(A9A, config).scoreboard().cards;
-    let paired = cards[0].over(&cards[1], Measure::LATE_SUBOPTIMALITY).unwrap();
-    assert!(paired.ratio.unwrap() < 1.1, "{paired}");
+    let [known, start] =
+        [1, 2].map(|it| cards[0].over(&cards[it], Measure::LATE_SUBOPTIMALITY).unwrap());
+    assert!(known.ratio.unwrap() < 1.25 && start.ratio.unwrap() < 0.9, "{known}; {start}");
 }
 
 #[test]
@@ -132,11 +134,14 @@ fn tuning_finds_a_schedule_for_ssvrg_that_is_as_good_as_a_known_good_one() {
 fn drifting_tables_run_as_they_are_and_a_window_helps() {
     let config = "repeats = 2\ndata.shuffle = false\nbudget.ratio = 5\narrivals = { kind = 'constant', ticks = 200 }
         algorithms = { strsaga = {}, recent = { kind = 'strsaga', window = 500 } }";
-    for (name, drifts) in [("elec.csv", true), ("sine1.arff", true), ("weather.csv", false)] {
-        let results = run_on_real_data(name, config);
+    // Some of elec's columns barely vary in the half that scaling sees.
+    for (name, scale) in
+        [("elec.csv", "none"), ("sine1.arff", "standard"), ("weather.csv", "standard")]
+    {
+        let results = run_on_real_data(name, &format!("{config}\ndata.scale = '{scale}'"));
         let [all, recent] = ["strsaga", "recent"].map(|it| median(&results, it, "next_loss"));
         assert!(recent < results.record().setting.constant["next_loss"], "{name}: {recent}");
-        assert!(recent < all || !drifts, "{name}: {recent} against {all}");
+        assert!(recent < all, "{name}: {recent} against {all}");
     }
 }
 

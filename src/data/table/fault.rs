@@ -41,6 +41,11 @@ pub enum TableFault {
     #[error("{text} is not valid ARFF: {cause}")]
     Arff { text: Excerpt, cause: &'static str },
 
+    #[error(
+        "a column is called \"label\", but the label of a CSV or other table is its last column \
+         by default, here {0}. Choose the label"
+    )]
+    LabelNotLast(Excerpt),
     #[error("it is LIBSVM, which has no column {0}. Choose columns only for a table")]
     NoColumns(ColumnName),
     #[error("it has no column {name}. Choose among {names}, or by number from 1")]

@@ -114,9 +114,13 @@ fn assign(
         // Keys that only later rows of JSON have are not its last column.
         let is_json = matches!(layout.splitter, Splitter::Json(_));
         let width = if is_json { layout.rows[0].cells.len() } else { roles.len() };
-        let label = roles.iter().position(|role| *role == Some(Role::Label));
-        let label = label.or_else(|| roles[..width].iter().rposition(Option::is_none));
+        let chosen = roles.iter().position(|role| *role == Some(Role::Label));
+        let label = chosen.or_else(|| roles[..width].iter().rposition(Option::is_none));
         let label = label.ok_or(TableFault::TooFewColumns)?;
+        let is_free = |field: usize| field != label && roles[field].is_none();
+        if chosen.is_none() && names.find("label").is_some_and(is_free) {
+            return Err(TableFault::LabelNotLast(Excerpt::of(layout.names[label].as_bytes())));
+        }
         roles[label] = Some(label_role(layout, label, wishes.purpose));
     }
     let is_nominal = |field| matches!(layout.types.get(field), Some(Declared::Nominal(_)));

@@ -291,3 +291,16 @@ fn training_on_rows_sorted_by_group_and_then_label_gives_a_sound_model() {
         "{predictions}"
     );
 }
+
+#[test]
+fn a_column_called_label_is_never_a_feature_by_default() {
+    let workspace = Workspace::new("");
+    workspace.write("first.csv", "label,age,owns\n1,39,0\n0,50,1\n");
+    assert_says(
+        &workspace.expect(2, "data info first.csv").err,
+        &["first.csv", "\"owns\"", "Choose the label"],
+    );
+    for label in ["label", "owns"] {
+        workspace.expect(0, &format!("data info first.csv --label {label}"));
+    }
+}

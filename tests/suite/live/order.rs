@@ -32,8 +32,8 @@ fn a_sorted_file_gives_a_model_as_good_as_the_shuffled_one() {
 }
 
 #[test]
-fn rare_positives_and_long_spells_are_not_taken_for_sorting() {
-    for (negatives, positives, repeats) in [(1000, 1, 3), (100, 100, 15)] {
+fn rare_positives_and_short_spells_are_not_taken_for_sorting() {
+    for (negatives, positives, repeats) in [(1000, 1, 3), (20, 20, 75)] {
         let rows = "0 1:1\n".repeat(negatives) + &"1 2:1\n".repeat(positives);
         run(&Workspace::new(""), "train --model m", rows.repeat(repeats))
             .success()
