@@ -5,10 +5,7 @@ use std::path::Path;
 use super::files::ReportError;
 use crate::data::available_memory;
 use crate::results::Results;
-use crate::store::Stored;
-
-/// A run takes up to this many times its table's size in memory, with its figures.
-const MEMORY_PER_BYTE: u64 = 6;
+use crate::store::{MEMORY_PER_BYTE, Stored};
 
 /// Does some `work` that loads these runs, on as many threads as each have room for one.
 pub(super) fn within_memory<T: Send>(

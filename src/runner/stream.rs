@@ -58,6 +58,8 @@ pub(crate) struct Stream<'a> {
     /// |S_i| at the end of each tick.
     pub arrived: Vec<usize>,
     pub tolerance: f64,
+    /// The largest magnitude of a training row's label.
+    pub largest_label: f64,
     pub stop: &'a Stop,
     rows: Selection<'a>,
     training_rows: usize,
@@ -77,12 +79,15 @@ impl<'a> Stream<'a> {
         let training_rows = order.len();
         let test = pool.test.iter().copied().filter(|_| !seed.pilot);
         let rows = pool.rows.select(order.into_iter().chain(test));
+        let labels = rows.view().slice(0..training_rows).iter().map(|row| row.label().abs());
+        let largest_label = labels.fold(0.0, f64::max);
         let arrived = problem.arrivals.arrived(training_rows, &mut seed.generator("arrivals"));
         Self {
             seed,
             model: problem.model(seed),
             arrived,
             tolerance: problem.tolerance,
+            largest_label,
             stop: &pool.stop,
             rows,
             training_rows,

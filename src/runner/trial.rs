@@ -87,11 +87,10 @@ impl Trial<'_> {
         let parts: Vec<_> = parts.map(|part| self.follow(part, progress)).collect();
         let mut points: Vec<Point> = parts.into_iter().rev().flatten().collect();
 
-        let labels = self.stream.training().iter().map(|row| row.label().abs());
         // One that learns once has a prior of its own, so the config's penalty says nothing of it.
         let limit = match self.contender.method.kind().can(Ability::LearnOnce) {
             true => f64::MAX,
-            false => divergence_limit(self.stream.model, labels.fold(0.0, f64::max)),
+            false => divergence_limit(self.stream.model, self.stream.largest_label),
         };
         let sound = |point: &&mut Point| {
             let fits =

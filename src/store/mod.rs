@@ -11,4 +11,4 @@ pub use staging::Staging;
 pub use stored::{Drawer, Saved, Stored};
 
 pub(crate) use layout::{REPORT, SIGNATURE, is_signed};
-pub(crate) use stored::read_table;
+pub(crate) use stored::{MEMORY_PER_BYTE, read_table};

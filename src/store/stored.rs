@@ -12,7 +12,7 @@ use crate::data::available_memory;
 use crate::output::Outputs;
 
 /// A table takes up to this many times its file's size in memory, with its figures.
-const MEMORY_PER_BYTE: u64 = 6;
+pub(crate) const MEMORY_PER_BYTE: u64 = 6;
 
 /// Draws the figures of some results into a folder.
 pub type Drawer<'a, T> = dyn Fn(&T, &Path) -> Result<(), Box<dyn Error + Send + Sync>> + Sync + 'a;
