@@ -3,7 +3,7 @@
 
 pub use crate::runner::{Cost, Job, JobError, Stop, run};
 
-/// Configs: from TOML and `--set` to a checked [`Config`](config::Config).
+/// Configs: from TOML and overrides to a checked [`Config`](config::Config).
 pub mod config {
     pub use crate::config::*;
 }

@@ -30,6 +30,8 @@ pub mod experiment;
 #[cfg(feature = "experiments")]
 mod number;
 #[cfg(feature = "experiments")]
+mod parallel;
+#[cfg(feature = "experiments")]
 pub mod report;
 #[cfg(feature = "experiments")]
 mod results;
@@ -41,5 +43,7 @@ mod store;
 mod studies;
 #[cfg(feature = "experiments")]
 mod sweep;
+#[cfg(feature = "experiments")]
+mod text;
 
 pub use objective::Objective;

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
 use strsaga::experiment::results::{Measure, compare};
-use strsaga::report::{self, Selection, counted};
+use strsaga::report::{self, Selection};
 
-use super::options::Threads;
+use super::threads::Threads;
 use super::{Failure, console};
+use crate::number::counted;
 
 /// Compare two runs or two sweeps of one experiment, and exit with 1 if anything got worse
 #[derive(Args)]

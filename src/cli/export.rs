@@ -7,8 +7,7 @@ use indicatif::{HumanBytes, HumanCount};
 use strsaga::live::Predictor;
 use strsaga::output::Outputs;
 
-use super::train::advice;
-use super::{Failure, console};
+use super::{Failure, advice, console};
 
 /// An export with more lines of zeros than this, and than it has weights, is announced.
 const MUCH_PADDING: u64 = 5_000_000;

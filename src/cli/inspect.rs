@@ -1,13 +1,15 @@
 //! `strsaga inspect`.
 
+use std::borrow::Cow;
 use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::{Map, Value, json};
 use strsaga::live::{FileProblem, Learner, LiveError, Predictor, Settings};
 
-use super::train::progress::score;
-use super::{Failure, console};
+use super::Failure;
+use super::console::{self, score};
+use crate::text::printable;
 
 /// Show a model's settings, its counts and its largest weights
 #[derive(Args)]
@@ -42,7 +44,9 @@ impl Inspect {
         let fact = |(name, value): (&String, _)| {
             format!("{:16}{}\n", name.replace('_', " "), shown(value))
         };
-        let weight = |(name, weight)| format!("{:>14}  {}\n", score(Some(weight)), printable(name));
+        let weight = |(name, weight): (Cow<str>, _)| {
+            format!("{:>14}  {}\n", score(Some(weight)), printable(&name))
+        };
         let (facts, largest): (String, String) =
             (facts.iter().map(fact).collect(), largest.map(weight).collect());
         console::print(format_args!("{facts}\n{:>14}  feature\n{largest}", "weight"))
@@ -102,14 +106,10 @@ fn shown(value: &Value) -> String {
         },
         Value::Array(items) => Vec::from_iter(items.iter().map(shown)).join(", "),
         Value::Object(items) => {
-            let item = |(name, value)| format!("{} ({})", printable(name), shown(value));
+            let item =
+                |(name, value): (&String, _)| format!("{} ({})", printable(name), shown(value));
             Vec::from_iter(items.iter().map(item)).join(", ")
         }
         _ => value.to_string(),
     }
-}
-
-/// Text from the data, which must not steer the terminal.
-fn printable(text: impl AsRef<str>) -> String {
-    text.as_ref().replace(char::is_control, "\u{fffd}")
 }

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::{Args, Command, CommandFactory};
+use clap::{Args, Command};
 use clap_complete::Shell;
 use strsaga::output::Outputs;
 
-use super::{Cli, Failure, console};
+use super::{Failure, console};
 
 /// Print a shell's completion script
 #[derive(Args)]
@@ -15,9 +15,9 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn execute(self) -> Result<(), Failure> {
+    pub fn execute(self, mut program: Command) -> Result<(), Failure> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "strsaga", &mut script);
+        clap_complete::generate(self.shell, &mut program, "strsaga", &mut script);
         console::print(String::from_utf8_lossy(&script))
     }
 }
@@ -31,19 +31,19 @@ pub struct Man {
 }
 
 impl Man {
-    pub fn execute(self) -> Result<(), Failure> {
+    pub fn execute(self, program: Command) -> Result<(), Failure> {
         if let Some(dir) = self.out.filter(|dir| dir != "-") {
-            return write_pages(&dir);
+            return write_pages(program, &dir);
         }
         let mut page = Vec::new();
-        clap_mangen::Man::new(Cli::command()).render(&mut page).map_err(Failure::run)?;
+        clap_mangen::Man::new(program).render(&mut page).map_err(Failure::run)?;
         console::print(String::from_utf8_lossy(&page))
     }
 }
 
 /// Replaces earlier pages, but none unless all are strsaga's own.
-fn write_pages(dir: &Path) -> Result<(), Failure> {
-    let mut command = Cli::command().disable_help_subcommand(true);
+fn write_pages(program: Command, dir: &Path) -> Result<(), Failure> {
+    let mut command = program.disable_help_subcommand(true);
     command.build();
     let pages = pages(&command);
     let names = || pages.iter().map(clap_mangen::Man::get_filename);

@@ -3,7 +3,9 @@
 //! A subcommand is a `clap::Args` type with `fn execute(self) -> Result<(), Failure>`. It writes
 //! through `console`, which never panics on a closed pipe.
 
+mod advice;
 mod checks;
+mod columns;
 mod compare;
 mod console;
 mod data;
@@ -17,6 +19,7 @@ mod manual;
 mod options;
 mod plot;
 mod predict;
+mod progress;
 mod reproduce;
 mod rows_input;
 mod run;
@@ -25,11 +28,12 @@ mod selecting;
 mod sweep;
 mod table;
 mod theory;
+mod threads;
 mod train;
 
 use std::ffi::OsString;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use failure::Failure;
 
@@ -80,8 +84,8 @@ pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Theory(command) => command.execute(),
         Command::Reproduce(command) => command.execute(),
         Command::Schema(command) => command.execute(),
-        Command::Completions(command) => command.execute(),
-        Command::Man(command) => command.execute(),
+        Command::Completions(command) => command.execute(Cli::command()),
+        Command::Man(command) => command.execute(Cli::command()),
     };
     match outcome {
         Err(failure) => failure.report(),

@@ -1,13 +1,13 @@
 //! The options that `run`, `sweep` and `theory` share.
 
-use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
-use clap::{Args, ValueHint, value_parser};
+use clap::{Args, ValueHint};
 use strsaga::experiment::config::Document;
 use strsaga::experiment::store::Stored;
 
 use super::Failure;
+use super::threads::Threads;
 
 #[derive(Args)]
 pub struct Options {
@@ -21,7 +21,7 @@ pub struct Options {
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     out: Option<PathBuf>,
     #[command(flatten)]
-    threads: Threads,
+    pub threads: Threads,
     /// Write the tables only; `strsaga plot` can draw the figures later
     #[arg(long)]
     pub no_plots: bool,
@@ -37,7 +37,10 @@ impl Options {
     /// The config with its overrides.
     pub fn document(&self) -> Result<Document, Failure> {
         let mut document = Document::read(&self.config).map_err(Failure::input)?;
-        self.set.iter().try_for_each(|set| document.set(set)).map_err(Failure::input)?;
+        self.set
+            .iter()
+            .try_for_each(|set| document.set_through("--set", set))
+            .map_err(Failure::input)?;
         Ok(document)
     }
 
@@ -58,42 +61,4 @@ impl Options {
         let inputs = [inputs, std::slice::from_ref(&self.config)].concat();
         if self.dry_run { Ok(()) } else { T::check_folder(out, &inputs).map_err(Failure::run) }
     }
-
-    pub fn start_threads(&self) -> Result<(), Failure> {
-        self.threads.start()
-    }
-}
-
-#[derive(Args)]
-pub struct Threads {
-    /// Threads to use; the results do not depend on it [default: all cores]
-    #[arg(long, short, value_name = "N", value_parser = value_parser!(u16).range(1..=4096))]
-    jobs: Option<u16>,
-}
-
-impl Threads {
-    pub fn start(&self) -> Result<(), Failure> {
-        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-        let fitting = threads_that_fit();
-        let threads = self.jobs.map_or(cores.min(fitting), usize::from);
-        if threads > fitting {
-            return Err(Failure::Input(format!(
-                "{threads} threads do not fit under the limit on virtual memory; use --jobs {fitting}, or raise ulimit -v"
-            )));
-        }
-        rayon::ThreadPoolBuilder::new()
-            .num_threads(threads)
-            .build_global()
-            .map_err(|error| Failure::Run(format!("cannot start threads: {error}; lower --jobs")))
-    }
-}
-
-/// Each thread reserves a stack and a heap of its own. Together they may take half of `ulimit -v`.
-fn threads_that_fit() -> usize {
-    const RESERVED: u64 = 66 << 20;
-    #[cfg(unix)]
-    if let Ok(limit) = rlimit::Resource::AS.get_soft() {
-        return usize::try_from(limit / 2 / RESERVED).unwrap_or(usize::MAX).max(1);
-    }
-    usize::MAX
 }

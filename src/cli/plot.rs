@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use clap::Args;
 use strsaga::report::{self, ReportError};
 
-use super::options::Threads;
+use super::threads::Threads;
 use super::{Failure, console};
+use crate::number::counted;
 
 /// Redraw all results below a folder from its saved tables, and write one report.html over them
 #[derive(Args)]
@@ -26,8 +27,7 @@ impl Plot {
         self.threads.start()?;
         let redrawn = report::redraw(&self.folder, self.repeat).map_err(failure)?;
         if let Some(report) = redrawn.report {
-            let counts =
-                redrawn.counts.into_iter().map(|(count, noun)| report::counted(count, noun));
+            let counts = redrawn.counts.into_iter().map(|(count, noun)| counted(count, noun));
             let counts = counts.collect::<Vec<_>>().join(" and ");
             console::print(format_args!("Drew {counts}; see {}", report.display()))?;
         }

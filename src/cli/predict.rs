@@ -6,10 +6,9 @@ use clap::Args;
 use strsaga::data::Columns;
 use strsaga::live::stream::{Scores, Serving, StreamError};
 
+use super::console::{self, score};
 use super::rows_input::RowsInput;
-use super::train::advice;
-use super::train::progress::score;
-use super::{Failure, console};
+use super::{Failure, advice};
 
 /// Predict each row with a trained model
 ///

@@ -9,9 +9,9 @@ use strsaga::experiment::paper::{self, Event, Paper, PaperError, SUBJECTS};
 use strsaga::experiment::store::Stored;
 use strsaga::report::{self, Illustrated};
 
-use super::console::{self, Progress};
-use super::options::Threads;
-use super::{Failure, saving};
+use super::progress::Progress;
+use super::threads::Threads;
+use super::{Failure, console, saving};
 
 /// Run the paper's experiments on every data set that can be had, and draw their figures
 #[derive(Args)]
@@ -43,7 +43,7 @@ impl Reproduce {
         let outcome = paper::run(&subjects, self.repeats.map(usize::from), &self.out, &tell);
         drop(tell);
         let (paper, theories) = outcome.map_err(|error| match error {
-            PaperError::NoData => Failure::input(error),
+            PaperError::NoData => Failure::Input(format!("{error}; see `strsaga data fetch`")),
             _ => Failure::run(error),
         })?;
 

@@ -12,9 +12,9 @@ use strsaga::experiment::config::Config;
 use strsaga::experiment::results::Results;
 use strsaga::report;
 
-use super::console::{self, Progress};
 use super::options::Options;
-use super::{Failure, checks, saving};
+use super::progress::{Progress, downloading};
+use super::{Failure, checks, console, saving};
 
 /// Run one experiment, and write its tables and figures
 #[derive(Args)]
@@ -33,11 +33,11 @@ impl Run {
         }
         let out = options.out();
         options.check_folder::<Results>(&out, &config.inputs())?;
-        options.start_threads()?;
+        options.threads.start()?;
 
-        let (started, bar) = (Instant::now(), Progress::of_bytes("Downloading"));
-        let data = data::load(config.request(), &move |done, total| bar.set_bytes(done, total));
-        let (data, loading) = (data.map_err(Failure::input)?, started.elapsed().as_secs_f64());
+        let started = Instant::now();
+        let data = downloading("Downloading", |bar| data::load(config.request(), bar))?;
+        let loading = started.elapsed().as_secs_f64();
         describe(data.description());
         let job = Job::new(&config, &data).map_err(Failure::input)?;
         let feasible = job.check_limits(data::available_memory()).map_err(Failure::input);

@@ -7,7 +7,7 @@ use strsaga::experiment::results::Measure;
 use strsaga::report::{ReportError, Selection};
 
 use super::Failure;
-use super::options::Threads;
+use super::threads::Threads;
 
 #[derive(Args)]
 pub struct Selecting {

@@ -6,9 +6,9 @@ use strsaga::data;
 use strsaga::experiment::theory::{self, Settings, Study};
 use strsaga::report;
 
-use super::console::{self, Progress};
 use super::options::Options;
-use super::{Failure, saving};
+use super::progress::{Progress, downloading};
+use super::{Failure, console, saving};
 
 /// Measure the paper's theorem on a convex problem: H(n), the constants c, and i*
 #[derive(Args)]
@@ -40,11 +40,9 @@ impl Theory {
         let config = options.document()?.config().map_err(Failure::input)?;
         let out = options.out_ending_in("-theory");
         options.check_folder::<theory::Theory>(&out, &config.inputs())?;
-        options.start_threads()?;
+        options.threads.start()?;
 
-        let bar = Progress::of_bytes("Downloading");
-        let data = data::load(config.request(), &move |done, total| bar.set_bytes(done, total));
-        let data = data.map_err(Failure::input)?;
+        let data = downloading("Downloading", |bar| data::load(config.request(), bar))?;
         let study = Study::new(&config, &data, settings).map_err(Failure::input)?;
         if options.dry_run {
             let (config, sizes) = (config.resolved(), study.sizes());

@@ -7,11 +7,11 @@ use std::sync::Arc;
 use toml::{Table, Value};
 
 use super::ConfigError;
+use super::file::is_stdin;
 use super::key::Key;
 use super::kinds::Kinds;
 use super::origin::{Layer, Origin};
 use super::schema::{self, Fault};
-use super::text;
 use crate::data::Source;
 
 /// A config that can still be changed by [`set`](Self::set), and whose `[sweep]` is still a grid.
@@ -133,9 +133,7 @@ impl Document {
         let in_home = path.strip_prefix("~").ok().zip(dirs::home_dir());
         match in_home {
             Some((rest, home)) => home.join(rest),
-            None if self.origin(&key.into()).in_file && !text::is_stdin(path) => {
-                self.folder.join(path)
-            }
+            None if self.origin(&key.into()).in_file && !is_stdin(path) => self.folder.join(path),
             None => path.into(),
         }
     }

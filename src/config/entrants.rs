@@ -7,10 +7,11 @@ use super::key::Key;
 use super::keys::Algorithm;
 use super::kinds::{AUTO, default_of};
 use super::plan::Entrant;
+use super::spelling::one_of;
 use super::switch::Switch;
-use super::text::one_of;
 use super::{ConfigError, Document};
 use crate::algorithm::{Ability, Choice, Kind, Method, MethodError, STEP_SIZE, Setting};
+use crate::text::is_formula;
 
 /// Fills in the table's defaults.
 pub(super) fn entrant(
@@ -75,10 +76,10 @@ pub(super) fn entrant(
 
 pub(super) const SAFE_TEXT: &str = "1 to 60 printable characters that does not start with =+-@*";
 
-/// Spreadsheets run a cell that starts with a sign as a formula.
 pub(super) fn is_safe_in_tables(text: &str) -> bool {
     !(text.trim().is_empty()
-        || text.trim_start().starts_with(['=', '+', '-', '@', '*'])
+        || is_formula(text)
+        || text.trim_start().starts_with('*')
         || text.contains(char::is_control)
         || text.chars().count() > 60)
 }

@@ -10,8 +10,8 @@ use super::entrants::{SAFE_TEXT, is_safe_in_tables};
 use super::key::Key;
 use super::origin::{Layer, Origin};
 use super::schema::{self, Fault};
-use super::text::excerpt;
 use super::{ConfigError, Document};
+use crate::text::excerpt;
 
 const MAX_CELLS: usize = 100_000;
 /// The key of `[[sweep.case]]`, and its column in tables.

@@ -6,7 +6,7 @@ use super::schema::Fault;
 /// Where a value came from.
 #[derive(Clone, Debug)]
 pub(super) struct Origin {
-    /// A file and line, or a `--set`.
+    /// A file and line, or an override.
     pub place: String,
     /// Whether a path there is relative to the config, and not to the working folder.
     pub in_file: bool,

@@ -1,4 +1,4 @@
-//! Changing a document: by `--set`, or by giving it data.
+//! Changing a document: by an override, or by giving it data.
 
 use serde_json::Value as Schema;
 use toml::Value;
@@ -6,10 +6,10 @@ use toml::Value;
 use super::grid::swept_key;
 use super::key::Key;
 use super::origin::{Layer, Origin};
-use super::schema::{self};
-use super::text::excerpt;
+use super::schema;
 use super::{ConfigError, Document};
 use crate::data::Source;
+use crate::text::excerpt;
 
 impl Document {
     /// Applies one `KEY=VALUE`. Text needs no quotes, and a list no brackets.
@@ -17,7 +17,13 @@ impl Document {
     /// The value replaces its alternative (`data.name` for `data.path`), and takes its key out of
     /// the `[sweep]`. A new kind or loss drops the file's keys that applied only to the old one.
     pub fn set(&mut self, assignment: &str) -> Result<(), ConfigError> {
-        let place = format!("--set {}", excerpt(assignment));
+        self.set_through("override", assignment)
+    }
+
+    /// [`set`](Self::set), for a program whose users write `option` before each assignment, so
+    /// that errors quote what they wrote.
+    pub fn set_through(&mut self, option: &str, assignment: &str) -> Result<(), ConfigError> {
+        let place = format!("{option} {}", excerpt(assignment));
         let Some((key, text)) = assignment.split_once('=') else {
             let reason = "expected KEY=VALUE, such as budget.ratio=5".into();
             return Err(ConfigError::Syntax { place, reason });

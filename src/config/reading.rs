@@ -9,10 +9,10 @@ use super::key::Key;
 use super::keys::MAX_TICKS;
 use super::kinds::Kinds;
 use super::origin::{Layer, Origin};
-use super::text::{self, excerpt};
 use super::{ConfigError, Document};
 use crate::algorithm::{Kind, built_in};
 use crate::data::available_memory;
+use crate::text::excerpt;
 
 /// How many of the built-in algorithms are the paper's, which run when a config names none.
 const PAPER: usize = 4;
@@ -26,8 +26,8 @@ impl Document {
     /// [`read`](Self::read), with algorithms of your own. Each runs under its name, unless the
     /// config has entries of its kind.
     pub fn read_with(path: &Path, own: &[Kind]) -> Result<Self, ConfigError> {
-        let text =
-            text::read(path).map_err(|error| ConfigError::Read { path: path.into(), error })?;
+        let text = super::file::read(path)
+            .map_err(|error| ConfigError::Read { path: path.into(), error })?;
         Self::parse_with(&text, path, own)
     }
 

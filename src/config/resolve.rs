@@ -3,22 +3,22 @@
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use super::checked::{Allowance, Config, Schedule};
+use super::allowance::Allowance;
 use super::entrants::entrant;
+use super::error::Result;
+use super::file::is_stdin;
 use super::key::{ALTERNATIVES, Key};
-use super::keys::{ArrivalKind, Data, Keys, Model, Stream, TickLength, Unit};
+use super::keys::{Data, Keys, Model, Unit};
 use super::plan::{Entrant, usual_tolerance};
+use super::schedule::Schedule;
+use super::spelling::one_of;
 use super::switch::Switch;
-use super::text::{self, one_of};
-use super::{ConfigError, Document, trace};
+use super::{Config, ConfigError, Document};
 use crate::Objective;
-use crate::arrival::Process;
-use crate::data::{self, Columns, Request, Source, Ticks};
+use crate::data::{self, Columns, Request, Source};
 use crate::results::Check;
 
 const MAX_ALGORITHMS: usize = 100;
-
-type Result<T> = std::result::Result<T, ConfigError>;
 
 impl Document {
     /// The base case: the config without its `[sweep]`.
@@ -71,7 +71,7 @@ fn resolve(mut keys: Keys, document: &Document) -> Result<Config> {
     Ok(Config {
         trace_file,
         request: request(&mut keys.data, &mut keys.model, document)?,
-        schedule: schedule(&mut keys.arrivals, document)?,
+        schedule: Schedule::new(&mut keys.arrivals, document)?,
         repeats: *keys.repeats.get_or_insert(5),
         l2: *keys.model.l2.get_or_insert(if factorizes { 0.1 } else { 1e-4 }),
         tolerance: *keys.optimum.tolerance.get_or_insert(usual_tolerance(keys.model.loss)),
@@ -97,7 +97,7 @@ fn request(data: &mut Data, model: &mut Model, document: &Document) -> Result<Re
 
     let file = |key, path: &mut PathBuf| {
         *path = document.locate_file(key, path);
-        if text::is_stdin(path) { Source::Stdin } else { Source::File(path.clone()) }
+        if is_stdin(path) { Source::Stdin } else { Source::File(path.clone()) }
     };
     let [given, given_test] = document.sources.clone();
     let source = match (&mut data.path, &data.name, given) {
@@ -105,7 +105,8 @@ fn request(data: &mut Data, model: &mut Model, document: &Document) -> Result<Re
         (None, Some(name), _) => named(name, document)?,
         (None, None, Some(source)) => source,
         (None, None, None) => {
-            let reason = "is missing; give a file, or a data.name from `strsaga data list`";
+            let names = data::names().join(", ");
+            let reason = format!("is missing; give a file, or a data.name among {names}");
             return Err(document.error("data.path", reason));
         }
     };
@@ -138,75 +139,6 @@ fn named(name: &str, document: &Document) -> Result<Source> {
     one_of(name, &data::names()).map(|_| Source::Named(name.into())).map_err(|reason| {
         document.error("data.name", format!("{reason}. For a file, use data.path"))
     })
-}
-
-fn schedule(stream: &mut Stream, document: &Document) -> Result<Schedule> {
-    let kind = Switch { document, key: "arrivals.kind".into() };
-    let [skewed, bounded, traced, stamped] =
-        [ArrivalKind::Skewed, ArrivalKind::Bounded, ArrivalKind::Trace, ArrivalKind::Timestamps]
-            .map(|kind| kind == stream.kind);
-    kind.limit("arrivals.skew", &mut stream.skew, skewed, "skewed")?;
-    kind.limit("arrivals.max_ratio", &mut stream.max_ratio, bounded, "bounded")?;
-    kind.limit("arrivals.path", &mut stream.path, traced, "trace")?;
-    kind.limit("arrivals.counts", &mut stream.counts, traced, "trace")?;
-    kind.limit("arrivals.ticks", &mut stream.ticks, !traced, "not trace")?;
-    kind.limit(
-        "arrivals.rate",
-        &mut stream.rate,
-        !traced && !stamped,
-        "neither trace nor timestamps",
-    )?;
-    kind.limit("arrivals.tick", &mut stream.tick, stamped, "timestamps")?;
-    if !traced && stream.tick.is_none() {
-        stream.ticks.get_or_insert(100);
-    }
-    Ok(Schedule::Process(match stream.kind {
-        ArrivalKind::Timestamps => return timestamps(stream, document),
-        ArrivalKind::Constant => Process::Constant,
-        ArrivalKind::Poisson => Process::Poisson,
-        ArrivalKind::Geometric => Process::Geometric,
-        ArrivalKind::Skewed => {
-            Process::Skewed { skew: *stream.skew.get_or_insert(Process::USUAL_SKEW) }
-        }
-        ArrivalKind::Bounded => Process::Bounded {
-            max_ratio: *stream.max_ratio.get_or_insert(Process::USUAL_MAX_RATIO),
-        },
-        ArrivalKind::Trace => Process::Trace(trace_counts(stream, document)?),
-    }))
-}
-
-fn timestamps(stream: &Stream, document: &Document) -> Result<Schedule> {
-    if document.get(&"data.time".into()).is_none() {
-        return Err(document.error("data.time", "is missing; timestamps come from that column"));
-    }
-    let (key, ticks) = match &stream.tick {
-        None => ("arrivals.ticks", Ok(Ticks::Count(stream.ticks.unwrap_or_default()))),
-        Some(TickLength::Number(length)) => ("arrivals.tick", length.to_string().parse()),
-        Some(TickLength::Text(length)) => ("arrivals.tick", length.parse()),
-    };
-    let ticks = ticks.map_err(|error| document.error(key, format!("does not fit: {error}")))?;
-    Ok(Schedule::Timestamps { ticks, key, origin: document.origin(&key.into()).clone() })
-}
-
-/// The counts take the file's place in the resolved config, so that an edited trace is a
-/// different experiment.
-fn trace_counts(stream: &mut Stream, document: &Document) -> Result<Vec<u64>> {
-    let key = if stream.counts.is_some() { "arrivals.counts" } else { "arrivals.path" };
-    if let Some(path) = stream.path.take() {
-        let path = document.locate_file(key, &path);
-        let file = path.display().to_string();
-        if text::is_stdin(&path) {
-            return Err(document.error(key, "must be a file, not standard input"));
-        }
-        let text = text::read(&path)
-            .map_err(|error| document.error(key, format!("names {file}, but: {error}")))?;
-        stream.counts = Some(trace::parse(&text, &file)?);
-    }
-    match &stream.counts {
-        None => Err(document.error(key, "is missing; a trace is a file with one count a line")),
-        Some(counts) if counts.iter().any(|&count| count > 0) => Ok(counts.clone()),
-        Some(_) => Err(document.error(key, "has no count above 0, so nothing would arrive")),
-    }
 }
 
 fn check_checks(checks: &[Check], entrants: &[Entrant], document: &Document) -> Result<()> {

@@ -5,7 +5,8 @@ use toml::Value;
 
 use super::key::Key;
 use super::kinds::json_schema;
-use super::text::{excerpt, nearest};
+use super::spelling::nearest;
+use crate::text::excerpt;
 
 /// A key, and the rest of a sentence about it.
 pub(super) struct Fault(pub Key, pub String);

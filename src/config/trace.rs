@@ -2,7 +2,7 @@
 
 use super::ConfigError;
 use super::keys::{MAX_COUNT, MAX_TICKS};
-use super::text::excerpt;
+use crate::text::excerpt;
 
 /// Skips blank lines, `#` comments and a header. `3.0` and `3e2` are whole numbers too.
 pub(super) fn parse(text: &str, file: &str) -> Result<Vec<u64>, ConfigError> {

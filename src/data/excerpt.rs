@@ -2,15 +2,17 @@
 
 use std::fmt;
 
+use crate::text::{QUOTED, shortened};
+
 /// The start of some offending text, shown in quotes with invisible characters escaped.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Excerpt(String);
 
 impl Excerpt {
     pub(super) fn of(text: &[u8]) -> Self {
-        const SHOWN: usize = 60;
-        let start = String::from_utf8_lossy(&text[..text.len().min(SHOWN)]);
-        Self(format!("{start}{}", if text.len() > SHOWN { "…" } else { "" }))
+        // No character takes more than four bytes, and one beyond them shows that there is more.
+        let start = &text[..text.len().min(4 * (QUOTED + 1))];
+        Self(shortened(&String::from_utf8_lossy(start)))
     }
 }
 

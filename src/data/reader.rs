@@ -1,9 +1,9 @@
 //! Reads several inputs of one kind into one column space.
 
 use super::builder::Builder;
+use super::dataset::Raw;
 use super::error::Located;
 use super::format::{self, Format};
-use super::prepare::Raw;
 use super::table::{self, Collected, Collector, Purpose, TableFault, Wishes};
 use super::text::{Blocks, Input};
 use super::{BuiltIn, Columns, DataError, DataFault, libsvm};

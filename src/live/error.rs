@@ -110,7 +110,7 @@ pub enum FileProblem {
     #[error("cannot read the model: {0}. Check the path")]
     Read(io::Error),
     #[error(
-        "this is not a strsaga model, or its start is damaged. Name a file from `strsaga train`"
+        "this is not a strsaga model, or its start is damaged. Name a file that training saved"
     )]
     Foreign,
     #[error("the model has format {0}, which is newer than this release reads. Upgrade strsaga")]

@@ -132,11 +132,6 @@ impl Folder {
         Self { name: name.into(), path }
     }
 
-    /// Where the folder is, or will be.
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
     /// Makes the folder if need be, and gives one of its files.
     pub fn file(&self, name: impl AsRef<Path>) -> Result<Output, OutputError> {
         self.make()?;

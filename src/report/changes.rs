@@ -1,6 +1,6 @@
 //! The table that `compare` prints.
 
-use super::scores::{MISSING, four_digits};
+use super::score_text::{MISSING, four_digits};
 use super::table::Table;
 use crate::number::{counted, short_number};
 use crate::results::{Change, ChangeKind, Comparison, Standing};

@@ -2,11 +2,11 @@
 
 use std::ops::{Range, RangeInclusive};
 
+use super::ReportError;
 use super::chart::{Axis, Bars, Line, Markers, Panel, Point, Rule, Scale, Style};
-use super::files::ReportError;
 use super::floor::floor_and_scale;
 use super::limits::{limits, tamest_peak};
-use super::pooling::{pooled, spans};
+use super::pooling::spans;
 use super::roster::Roster;
 use crate::number::{counted, short_number};
 use crate::results::{CurveRow, Measure, Quartiles, Results, Status};
@@ -243,7 +243,7 @@ impl<'a> Curves<'a> {
         let point = |span: RangeInclusive<usize>| {
             self.point(*span.end(), |repeat| {
                 let rows = span.clone().map(|time| self.results.row(repeat, time, algorithm));
-                pooled(measure, setting, rows)
+                measure.pooled(rows, setting)
             })
         };
         let points = spans(setting.ticks, &self.time).into_iter().map(point);

@@ -2,11 +2,11 @@
 
 use indexmap::IndexSet;
 
+use super::ReportError::{self, Unsuitable};
 use super::chart::{Axis, Figure, Panel, Scale};
 use super::curves::Curves;
 use super::design::{Against, Design, Strip};
 use super::facets::Subject;
-use super::files::ReportError::{self, Unsuitable};
 use super::selection::{Selection, unknown};
 use super::stack::{GRID_STRIP_HEIGHT, SHORT_RATIO_LABEL, Stack, rows, stack, usual_columns};
 use super::step_size;

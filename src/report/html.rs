@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use minijinja::{Environment, Value, context};
 
+use super::ReportError;
 use super::chart::Drawing;
-use super::files::{ReportError, write_file};
+use super::files::write_file;
 use super::table::Table;
 use crate::store::{REPORT, SIGNATURE};
 

@@ -2,11 +2,10 @@
 
 use std::path::Path;
 
-use rayon::prelude::*;
-
+use super::ReportError;
 use super::chart::Figure;
-use super::files::ReportError;
 use super::html::{Block, Report, Section};
+use crate::parallel;
 use crate::store::{Saved, Stored};
 
 /// Results that have figures and a report.
@@ -46,12 +45,16 @@ pub(super) fn report(
 ) -> Result<Report, ReportError> {
     let below = results.figures_below(home)?;
     let figures: Vec<_> = results.figures().into_iter().chain(below).chain(more).collect();
-    let picture = |(stem, figure): (String, Figure)| {
-        let drawing = figure.draw()?;
-        drawing.save(folder, &stem)?;
-        Ok(Block::figure(&drawing))
-    };
-    let pictures = figures.into_par_iter().map(picture).collect::<Result<_, ReportError>>()?;
+    let pictures = draw_each(&figures, folder)?;
     let section = Section { heading: String::new(), blocks: results.blocks(pictures) };
     Ok(Report { title: results.title(), sections: vec![section] })
+}
+
+fn draw_each(figures: &[(String, Figure)], folder: &Path) -> Result<Vec<Block>, ReportError> {
+    let picture = |(stem, figure): &(String, Figure)| {
+        let drawing = figure.draw()?;
+        drawing.save(folder, stem)?;
+        Ok(Block::figure(&drawing))
+    };
+    parallel::map(figures, picture).into_iter().collect()
 }

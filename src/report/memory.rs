@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::files::ReportError;
+use super::ReportError;
 use crate::data::available_memory;
 use crate::results::Results;
 use crate::store::{MEMORY_PER_BYTE, Stored};

@@ -2,11 +2,15 @@
 //!
 //! Every kind of results is [`Illustrated`], and a [`Selection`] of runs gives the figures and
 //! tables of a paper. [`chart`], [`Table`] and [`Report`] are plain data.
+//!
+//! `run`, `sweep`, `theory` and `paper` illustrate one kind of results each, and `redraw` all that
+//! lie below a folder. `grid` draws a selection, and `ranking` sets it as a table.
 
 mod changes;
 pub mod chart;
 mod curves;
 mod design;
+mod error;
 mod facets;
 mod files;
 mod floor;
@@ -21,21 +25,21 @@ mod ranking;
 mod redraw;
 mod roster;
 mod run;
+mod score_text;
 mod scores;
 mod selection;
 mod stack;
 mod step_size;
 mod sweep;
 mod table;
-mod text;
+
 mod theory;
 mod words;
 
-pub use crate::number::{counted, short_number};
 pub use changes::changes_table;
 pub use curves::Curves;
 pub use design::{Against, Design, Strip};
-pub use files::ReportError;
+pub use error::ReportError;
 pub use html::{Block, Report, Section};
 pub use illustrated::Illustrated;
 pub use paper::claims_table;

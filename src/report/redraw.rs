@@ -2,14 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
-
+use super::ReportError;
 use super::chart::Figure;
-use super::files::ReportError;
 use super::html::{Block, Report, Section};
 use super::illustrated::{Illustrated, report};
 use super::memory::within_memory;
 use super::run::figures_of_repeat;
+use crate::parallel;
 use crate::results::Results;
 use crate::store::Stored;
 use crate::studies::paper::{Paper, runs_folder};
@@ -51,9 +50,8 @@ fn redraw_all(
     let (cells, runs): (Vec<_>, Vec<_>) = runs.into_iter().partition(is_cell);
 
     let one_repeat = |it: &Results| repeat.map_or(Ok(Vec::new()), |k| figures_of_repeat(it, k));
-    let cell = |folder: PathBuf| draw(top, &folder, &one_repeat).err().map(|error| (folder, error));
-    let cell_count = cells.len();
-    let mut failures: Vec<_> = cells.into_par_iter().filter_map(cell).collect();
+    let cell = |folder: &PathBuf| Some((folder.clone(), draw(top, folder, &one_repeat).err()?));
+    let mut failures: Vec<_> = parallel::map(&cells, cell).into_iter().flatten().collect();
     let kinds = [
         ("run", draw_all(top, runs, &one_repeat)),
         ("sweep", draw_all::<sweep::Table>(top, sweeps, &|_| Ok(Vec::new()))),
@@ -63,7 +61,7 @@ fn redraw_all(
     let count =
         |(noun, drawn): &(_, Vec<Drawn>)| (drawn.iter().filter(|it| it.1.is_ok()).count(), *noun);
     let mut counts: Vec<_> = kinds.iter().map(count).collect();
-    counts[0].0 += cell_count - failures.len();
+    counts[0].0 += cells.len() - failures.len();
     counts.swap(0, 1);
     counts.retain(|&(count, _)| count > 0);
 
@@ -80,7 +78,7 @@ fn redraw_all(
 type Extra<'a, T> = dyn Fn(&T) -> Result<Vec<(String, Figure)>, ReportError> + Sync + 'a;
 
 fn draw_all<T: Illustrated>(top: &Path, folders: Vec<PathBuf>, extra: &Extra<T>) -> Vec<Drawn> {
-    folders.into_par_iter().map(|folder| (folder.clone(), draw(top, &folder, extra))).collect()
+    parallel::map(&folders, |folder| (folder.clone(), draw(top, folder, extra)))
 }
 
 /// Saves one folder's report too, unless the overall one takes that place.

@@ -1,8 +1,8 @@
 //! The figures and the report of one run.
 
+use super::ReportError;
 use super::chart::Figure;
 use super::curves::Curves;
-use super::files::ReportError;
 use super::html::Block;
 use super::illustrated::Illustrated;
 use super::roster::Roster;

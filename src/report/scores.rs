@@ -2,15 +2,11 @@
 
 use super::curves::Curves;
 use super::roster::short_name;
+use super::score_text::{MISSING, PAIRED_NOTE, number, score};
 use super::table::Table;
 use crate::algorithm::Choice;
 use crate::number::{counted, short_number};
-use crate::results::{AlgorithmRecord, Measure, Results, Score, Scoreboard, Scorecard, Setting};
-
-pub(super) const MISSING: &str = "–";
-/// The note under any table that has paired ratios.
-pub(super) const PAIRED_NOTE: &str =
-    "Ratio: over paired repeats, with its 95% interval and the wins; ? is not resolved from 1.";
+use crate::results::{AlgorithmRecord, Measure, Results, Scoreboard, Scorecard, Setting};
 
 /// Each algorithm's step size, its median scores, and its paired ratio to the yardstick.
 pub fn score_table(results: &Results) -> Table {
@@ -79,10 +75,10 @@ fn shown_measures(setting: &Setting) -> Vec<Measure> {
         }
         false => !it.is_test_then_train() && it.higher_is_better().is_some(),
     };
-    let mut shown: Vec<_> =
-        Measure::ALL.into_iter().filter(|it| is_shown(it) && it.applies(setting)).collect();
-    shown.sort_by_key(|it| it.is_test_then_train() != lead.is_test_then_train());
-    shown
+    let shown = Measure::ALL.into_iter().filter(|it| is_shown(it) && it.applies(setting));
+    let (first, others): (Vec<_>, Vec<_>) =
+        shown.partition(|it| it.is_test_then_train() == lead.is_test_then_train());
+    [first, others].concat()
 }
 
 fn step_size(algorithm: &AlgorithmRecord) -> String {
@@ -151,39 +147,5 @@ pub(super) fn reference(results: &Results) -> String {
         (true, _) => format!("optima certified to {:e}", reference.tolerance),
         (false, Some(gap)) => format!("uncertified optima, which may be too high by {gap:.1e}"),
         (false, None) => "an uncertified reference: alternating least squares (ALS)".to_owned(),
-    }
-}
-
-/// A score, or the bound that the reference leaves of it.
-pub(super) fn score(score: Option<Score>, measure: Measure, setting: &Setting) -> String {
-    match score {
-        None => MISSING.into(),
-        Some(score) if score.has_diverged() => "diverged".into(),
-        Some(score) if !score.is_bounded() => "unresolved".into(),
-        Some(score) if is_only_a_bound(score) => {
-            format!("≤{:.1e}", score.high)
-        }
-        Some(score) => number(score.value, measure, setting),
-    }
-}
-
-/// Whether the optimum's accuracy leaves even the first digit in doubt.
-pub(super) fn is_only_a_bound(score: Score) -> bool {
-    score.high > 1.2 * score.low && !score.is_resolved()
-}
-
-fn number(value: f64, measure: Measure, setting: &Setting) -> String {
-    match measure {
-        _ if measure.is_suboptimality() => format!("{value:.2e}"),
-        _ if measure.is_error_rate(setting.loss) => format!("{:.2}%", 100.0 * value),
-        _ => four_digits(value),
-    }
-}
-
-pub(super) fn four_digits(value: f64) -> String {
-    if (1e-2..1e4).contains(&value) {
-        format!("{value:.*}", (3.0 - value.log10().floor()) as usize)
-    } else {
-        format!("{value:.3e}")
     }
 }

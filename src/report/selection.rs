@@ -3,16 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use indexmap::{IndexMap, IndexSet};
-use rayon::prelude::*;
 
+use super::ReportError::{self, Unsuitable};
 use super::facets::{Facets, Subject};
-use super::files::ReportError::{self, Unsuitable};
 use super::memory::within_memory;
 use super::roster::Roster;
 use super::words::short_values;
 use crate::results::{Results, RunRecord, Side};
 use crate::store::Stored;
-use crate::sweep;
+use crate::{parallel, sweep};
 
 /// An error lists no more choices than this.
 const LISTED: usize = 20;
@@ -144,7 +143,7 @@ impl Selection {
     ) -> Result<Vec<T>, ReportError> {
         let folders: Vec<_> = self.subjects.iter().map(|it| &it.folder).collect();
         let load = |subject: &Subject| of(subject, &Results::load(&subject.folder)?);
-        within_memory(&folders, || self.subjects.par_iter().map(load).collect())
+        within_memory(&folders, || parallel::map(&self.subjects, load).into_iter().collect())
     }
 }
 

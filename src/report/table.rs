@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use unicode_width::UnicodeWidthStr;
 
-use super::text::printable;
+use crate::text::printable;
 
 /// The first column is aligned left and the others right. `Display` gives the terminal's form.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -7,6 +7,7 @@ use super::illustrated::Illustrated;
 use super::limits::{limits, tamest_peak};
 use super::roster::algorithm_line;
 use super::run::config_listing;
+use super::score_text::MISSING;
 use super::table::Table;
 use super::words::{subtitle, title};
 use crate::number::{counted, short_number};
@@ -50,7 +51,7 @@ pub fn theory_tables(theory: &Theory) -> [Table; 3] {
     ];
     let constants = |it: &Competitor| {
         let numbers = [it.algorithm.step_size, it.late_c, it.largest_late_c, it.late_lemma];
-        let numbers = numbers.map(|number| number.map_or("–".into(), short_number));
+        let numbers = numbers.map(|number| number.map_or(MISSING.into(), short_number));
         [it.algorithm.label.clone()].into_iter().chain(numbers).collect()
     };
     let settling = |it: &Settling| {

@@ -205,12 +205,25 @@ impl Measure {
             Some(unscored) => rows.iter().position(|row| row.arrived >= unscored)? + 1,
             None => rows.len() / 2,
         };
+        self.pooled(rows[first..].iter().copied(), setting)
+    }
+
+    /// The test-then-train score on all the rows that these ticks brought, unless they brought none.
+    pub(crate) fn pooled<'a>(
+        self,
+        ticks: impl Iterator<Item = &'a CurveRow>,
+        setting: &Setting,
+    ) -> Option<f64> {
         let squared = self.is_root_mean_square(setting.loss);
         let (mut sum, mut total) = (0.0, 0.0);
-        for row in &rows[first..] {
-            if let Some(value) = self.stored(row) {
-                sum += row.next_weight * if squared { value * value } else { value };
-                total += row.next_weight;
+        for row in ticks {
+            match self.at(row, setting) {
+                Some(f64::INFINITY) => return Some(f64::INFINITY),
+                Some(value) => {
+                    sum += row.next_weight * if squared { value * value } else { value };
+                    total += row.next_weight;
+                }
+                None => {}
             }
         }
         (total > 0.0).then(|| if squared { (sum / total).sqrt() } else { sum / total })

@@ -1,6 +1,5 @@
 //! The names in a folder of results.
 
-use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -8,12 +7,11 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::FolderError;
+use super::reading::{is_signed, names_in, open_regular};
 
 /// The version of the format of all kinds of results. Every earlier one can be read.
 pub const FORMAT_VERSION: u32 = 2;
 
-/// Stands near the start of every figure and report, to tell them from a user's own.
-pub(crate) const SIGNATURE: &str = "drawn by strsaga";
 pub(crate) const REPORT: &str = "report.html";
 
 /// The files of one kind of results.
@@ -128,32 +126,7 @@ pub(super) fn entry_order(name: &str) -> u8 {
     1 + u8::from(any(|layout| layout.tables[0])) - u8::from(any(|layout| layout.record))
 }
 
-/// Whether strsaga drew this file.
-pub(crate) fn is_signed(path: &Path) -> bool {
-    let mut start = Vec::new();
-    let read = open_regular(path).and_then(|file| file.take(1024).read_to_end(&mut start));
-    read.is_ok() && String::from_utf8_lossy(&start).contains(SIGNATURE)
-}
-
 /// Whether the results in `dir` have been drawn. The report is written after the figures.
 pub fn has_figures(dir: &Path) -> bool {
     is_signed(&dir.join(REPORT))
-}
-
-/// Opening a named pipe would wait for ever.
-pub(super) fn open_regular(path: &Path) -> std::io::Result<File> {
-    if path.metadata()?.is_file() {
-        File::open(path)
-    } else {
-        Err(std::io::Error::other("it is not a file"))
-    }
-}
-
-pub(super) fn names_in(dir: &Path) -> Result<Vec<String>, FolderError> {
-    let name = |entry: fs::DirEntry| entry.file_name().to_string_lossy().into_owned();
-    let mut names: Vec<String> = fs::read_dir(dir)
-        .and_then(|entries| entries.map(|entry| entry.map(name)).collect())
-        .map_err(FolderError::reading(dir))?;
-    names.sort();
-    Ok(names)
 }

@@ -2,6 +2,7 @@
 
 mod error;
 mod layout;
+mod reading;
 mod staging;
 mod stored;
 
@@ -10,5 +11,5 @@ pub use layout::{FORMAT_VERSION, Layout, has_figures};
 pub use staging::Staging;
 pub use stored::{Drawer, Saved, Stored};
 
-pub(crate) use layout::{REPORT, SIGNATURE, is_signed};
-pub(crate) use stored::{MEMORY_PER_BYTE, read_table};
+pub(crate) use layout::REPORT;
+pub(crate) use reading::{MEMORY_PER_BYTE, SIGNATURE, is_signed, read_table};

@@ -11,7 +11,8 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::layout::{Role, entry_order, names_in, role};
+use super::layout::{Role, entry_order, role};
+use super::reading::names_in;
 use super::{FORMAT_VERSION, FolderError, Layout};
 use crate::output::{Lock, Output, Outputs};
 

@@ -1,18 +1,13 @@
 //! What every kind of results can do with a folder.
 
 use std::error::Error;
-use std::fs::File;
-use std::io;
+
 use std::path::{Path, PathBuf};
 
-use super::layout::open_regular;
 use super::staging::Earlier;
 use super::{FolderError, Layout, Staging};
-use crate::data::available_memory;
-use crate::output::Outputs;
 
-/// A table takes up to this many times its file's size in memory, with its figures.
-pub(crate) const MEMORY_PER_BYTE: u64 = 6;
+use crate::output::Outputs;
 
 /// Draws the figures of some results into a folder.
 pub type Drawer<'a, T> = dyn Fn(&T, &Path) -> Result<(), Box<dyn Error + Send + Sync>> + Sync + 'a;
@@ -64,17 +59,4 @@ pub trait Stored: Sized {
         };
         Ok(Saved { earlier: staging.commit(earlier)?, undrawn })
     }
-}
-
-/// Has a table read, unless it would not fit in memory.
-pub(crate) fn read_table<T>(
-    path: &Path,
-    read: impl FnOnce(File) -> io::Result<T>,
-) -> Result<T, FolderError> {
-    let file = open_regular(path).map_err(FolderError::reading(path))?;
-    let bytes = file.metadata().map_err(FolderError::reading(path))?.len();
-    if bytes > 1 << 20 && bytes * MEMORY_PER_BYTE > available_memory() {
-        return Err(FolderError::Memory(path.into()));
-    }
-    read(file).map_err(|error| FolderError::damaged(path, error))
 }

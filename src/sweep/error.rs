@@ -9,7 +9,7 @@ pub enum SweepError {
     /// There is nothing to sweep.
     #[error(
         "the config has no [sweep] table; add one, such as \"budget.ratio\" = [1, 2, 5], \
-         or use `strsaga run`"
+         or run it as one experiment"
     )]
     NoGrid,
     /// One cell's config is invalid.

@@ -9,6 +9,7 @@ use toml::Value;
 use super::{Axis, Shard, SweepError, table};
 use crate::config::{Config, ConfigError, Document};
 use crate::data::{Request, Source};
+use crate::text::is_formula;
 
 /// A grid whose cells all have valid configs. Cells are numbered from 0, the last key changing
 /// fastest.
@@ -123,7 +124,7 @@ fn problem_digest(config: &Config) -> [u8; 32] {
 /// Text goes without its quotes, unless a spreadsheet would then run it as a formula.
 fn text(value: &Value) -> String {
     match value {
-        Value::String(text) if !text.trim_start().starts_with(['=', '+', '-', '@']) => text.clone(),
+        Value::String(text) if !is_formula(text) => text.clone(),
         Value::Float(number) => format!("{number:?}"),
         other => other.to_string(),
     }

@@ -11,3 +11,4 @@ mod report;
 mod runner;
 mod samples;
 mod setup;
+mod workspace;

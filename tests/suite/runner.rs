@@ -7,7 +7,7 @@ use strsaga::experiment::{Job, JobError};
 use strsaga::model::Loss;
 
 use crate::samples::{linear_rows, rating_rows};
-use crate::setup::{PAPER, run_on};
+use crate::setup::{PAPER, on_threads, run_on};
 
 /// 1800 of 2000 rows, in bursts.
 const BASE: &str = "seed = 1\nmodel.l2 = 0.01\nbudget.rho = 91
@@ -43,10 +43,7 @@ fn the_number_of_threads_changes_no_digit() {
         ("model.loss = 'factorization'\nmodel.rank = 2", rating_rows(1, 2000, 20, 30)),
     ];
     for (model, rows) in problems {
-        let [one, seven] = [1, 7].map(|threads| {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-            pool.install(|| run(&rows, model))
-        });
+        let [one, seven] = [1, 7].map(|threads| on_threads(threads, || run(&rows, model)));
         assert!(one.curves() == seven.curves() && one.tuning() == seven.tuning(), "{model}");
         assert_eq!(one.record().reference.certified, !model.contains("rank"));
     }

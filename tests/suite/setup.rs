@@ -46,3 +46,7 @@ pub fn run_on_real_data(name: &str, config: &str) -> Results {
     let path = toml::Value::from(real_data_folder().join(name).to_str().unwrap());
     experiment::run(&format!("data.path = {path}\n{config}").parse().unwrap()).unwrap()
 }
+
+pub fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+}

@@ -9,11 +9,11 @@ use clap::Args;
 use strsaga::experiment::config::Document;
 use strsaga::experiment::results::Results;
 use strsaga::experiment::store::{self, Drawer};
-use strsaga::experiment::sweep::{self, Outcome, Shard, Sweep as Grid, Table};
+use strsaga::experiment::sweep::{self, Outcome, Shard, Sweep as Grid, SweepError, Table};
 use strsaga::report::Illustrated;
 
-use super::console::Progress;
 use super::options::Options;
+use super::progress::Progress;
 use super::{Failure, saving};
 
 /// Run every combination of the config's [sweep] lists; finished cells are not run again
@@ -40,7 +40,10 @@ pub struct Sweep {
 
 impl Sweep {
     pub fn execute(self) -> Result<(), Failure> {
-        let grid = Grid::new(self.document()?).map_err(Failure::input)?;
+        let grid = Grid::new(self.document()?).map_err(|error| match error {
+            SweepError::NoGrid => Failure::Input(format!("{error}, with `strsaga run`")),
+            _ => Failure::input(error),
+        })?;
         let out = self.options.out();
         if self.slurm && grid.stdin_reads() > 0 {
             return Err(Failure::Input(
@@ -48,7 +51,7 @@ impl Sweep {
             ));
         }
         self.options.check_folder::<Table>(&out, grid.inputs())?;
-        self.options.start_threads()?;
+        self.options.threads.start()?;
 
         let only_survey = self.options.dry_run || self.collect || self.slurm;
         let mut outcome = self.visit(&grid, &out, only_survey);

@@ -1,8 +1,7 @@
 //! `strsaga train`.
 
-pub mod advice;
 mod choices;
-pub mod progress;
+mod progress;
 
 use std::num::NonZero;
 use std::path::PathBuf;
@@ -12,9 +11,9 @@ use clap::Args;
 use strsaga::data::Columns;
 use strsaga::live::stream::{Report, Start, Training, TrainingOptions};
 
-use super::data::ColumnOptions;
+use super::columns::ColumnOptions;
 use super::rows_input::RowsInput;
-use super::{Failure, console, interrupt};
+use super::{Failure, advice, console, interrupt};
 use choices::Choices;
 use progress::Table;
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use indicatif::HumanCount;
 use strsaga::live::Status;
 
-use crate::cli::console;
+use crate::cli::console::{self, score};
 
 /// A line's recent scores are those of the rows since the line before.
 pub struct Table {
@@ -80,14 +80,5 @@ impl Table {
                 HumanCount(status.sample_size as u64)
             ));
         }
-    }
-}
-
-/// A loss, an error or a weight, with five decimals or four digits.
-pub fn score(score: Option<f64>) -> String {
-    match score {
-        None => "-".into(),
-        Some(score) if (1e-3..1e5).contains(&score.abs()) || score == 0.0 => format!("{score:.5}"),
-        Some(score) => format!("{score:.3e}"),
     }
 }

@@ -12,10 +12,10 @@ use super::kinds::TELLING;
 use super::open::Outline;
 use super::timeline::Timeline;
 use crate::data::builder::{Batch, Builder};
+use crate::data::dataset::NumericFeature;
 use crate::data::encoding::mark_id;
 use crate::data::error::Located;
 use crate::data::limits::{MAX_CLASSES, MAX_COLUMNS};
-use crate::data::scale::NumericFeature;
 use crate::data::{ColumnSummary, DataFault, Encoding, IdMap, Label, Role, Rows, TableSummary};
 
 /// Numeric columns' ids are their keys, and marks' keys follow them.

@@ -12,7 +12,7 @@ use plotters_backend::{
 
 use super::POINT;
 use super::text::{ASCENT, Font, LEADING};
-use crate::report::text::in_markup;
+use crate::text::in_markup;
 
 type Recorded<T = ()> = Result<T, DrawingErrorKind<Infallible>>;
 

@@ -19,9 +19,10 @@ use resvg::usvg::{Options, Tree};
 use super::ChartError;
 use super::backend::in_points;
 use super::text::{FAMILIES, font_files};
-use crate::report::files::{ReportError, write_file};
-use crate::report::text::{in_markup, printable};
+use crate::report::ReportError;
+use crate::report::files::write_file;
 use crate::store::{SIGNATURE, is_signed};
+use crate::text::{in_markup, printable};
 
 const POINTS_PER_INCH: f32 = 72.0;
 const DOTS_PER_INCH: f32 = 300.0;

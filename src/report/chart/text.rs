@@ -6,7 +6,7 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 use plotters::style::{FontDesc, FontFamily, FontStyle, RGBColor, TextStyle};
 use ttf_parser::Face;
 
-use crate::report::text::printable;
+use crate::text::printable;
 
 /// What a reader of the SVG may have instead is no wider, and has Greek and raised digits too.
 pub(super) const FAMILIES: &str = "'DejaVu Sans','Lucida Grande','Segoe UI',Verdana,sans-serif";

@@ -5,7 +5,7 @@ mod figures;
 use super::chart::Figure;
 use super::html::Block;
 use super::illustrated::Illustrated;
-use super::scores::{MISSING, PAIRED_NOTE};
+use super::score_text::{MISSING, PAIRED_NOTE};
 use super::table::Table;
 use crate::studies::paper::{Claim, Paper, RIVALS, SAMPLINGS};
 

@@ -1,6 +1,6 @@
 //! The numbers of a ranking, and the rule for bold type.
 
-use crate::report::scores::is_only_a_bound;
+use crate::report::score_text::is_only_a_bound;
 use crate::results::{
     Estimate, Measure, Paired, Score, Scoreboard, Scorecard, Standing, geometric_mean,
 };

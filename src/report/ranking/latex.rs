@@ -1,7 +1,7 @@
 //! A ranking in LaTeX, which needs no package but booktabs.
 
 use super::sheet::{Amount, Cell, Number, Sheet};
-use crate::report::text::printable;
+use crate::text::printable;
 
 /// Characters that pdfLaTeX cannot set as they are, with their commands in mathematics.
 const SYMBOLS: &str = r"α\alpha β\beta γ\gamma δ\delta ε\varepsilon ζ\zeta η\eta θ\theta ι\iota

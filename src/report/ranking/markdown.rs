@@ -3,8 +3,8 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::sheet::{Amount, Cell, Number, Sheet};
-use crate::report::scores::MISSING;
-use crate::report::text::in_markup;
+use crate::report::score_text::MISSING;
+use crate::text::in_markup;
 
 pub(super) fn table(sheet: &Sheet) -> String {
     let head: Vec<_> = sheet.headings.iter().chain(&sheet.columns).map(|it| escape(it)).collect();

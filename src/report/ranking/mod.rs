@@ -8,7 +8,7 @@ mod spreadsheet;
 
 use indexmap::IndexSet;
 
-use super::files::ReportError::{self, Unsuitable};
+use super::ReportError::{self, Unsuitable};
 use super::selection::Selection;
 use crate::results::{Measure, Scoreboard};
 use entry::Row;

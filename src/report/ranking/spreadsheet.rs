@@ -1,8 +1,8 @@
 //! A ranking as CSV.
 
 use super::entry::{Finding, Row};
-use crate::report::text::printable;
 use crate::sweep::{PAIRED, paired_fields};
+use crate::text::{is_formula, printable};
 
 const COLUMNS: [&str; 10] = [
     "algorithm",
@@ -54,10 +54,8 @@ pub(super) fn table(
     String::from_utf8(writer.into_inner().expect("memory takes them")).expect("the fields are text")
 }
 
-/// A spreadsheet would run text that starts with a sign as a formula.
+/// An apostrophe keeps a spreadsheet from running it.
 fn text(text: &str) -> String {
     let text = printable(text);
-    let is_formula =
-        text.trim_start().starts_with(['=', '+', '-', '@']) && text.parse::<f64>().is_err();
-    if is_formula { format!("'{text}") } else { text }
+    if is_formula(&text) && text.parse::<f64>().is_err() { format!("'{text}") } else { text }
 }

@@ -15,9 +15,9 @@ use facts::{MAX_PANELS, subtitle, title};
 use measure::Quantity;
 pub use scores::sweep_scores;
 
+use super::ReportError;
 use super::chart::Figure;
 use super::design::Design;
-use super::files::ReportError;
 use super::html::Block;
 use super::illustrated::Illustrated;
 use super::run::{config_listing, data_facts, usual_measures};

@@ -4,7 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::facts::{roster, uncertified};
 use crate::report::roster::short_name;
-use crate::report::scores::{MISSING, PAIRED_NOTE, score};
+use crate::report::score_text::{MISSING, PAIRED_NOTE, score};
 use crate::report::table::Table;
 use crate::report::words::short_values;
 use crate::results::{AlgorithmRecord, Measure, Scorecard};

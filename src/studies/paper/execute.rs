@@ -16,7 +16,7 @@ use crate::sweep::{self, CellError, Sweep, SweepError};
 #[derive(Debug, thiserror::Error)]
 pub enum PaperError {
     /// There was nothing to run.
-    #[error("none of the data sets is available; see `strsaga data fetch`")]
+    #[error("none of the data sets is available")]
     NoData,
     /// The number of repeats is out of range.
     #[error(transparent)]

@@ -10,7 +10,7 @@ use predicates::str::contains;
 use super::download::{respond, serve};
 use super::*;
 
-const BINARY: &str = env!("CARGO_BIN_EXE_strsaga");
+use crate::workspace::BINARY;
 
 /// Works in `home`, which also holds its data and cache, and downloads nothing.
 fn strsaga_data(home: &Path, arguments: &str) -> Command {

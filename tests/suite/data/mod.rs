@@ -24,6 +24,8 @@ use strsaga::Objective;
 use strsaga::data::{self, DataError, Dataset, Request, Source};
 use tempfile::NamedTempFile;
 
+use crate::setup::on_threads;
+
 const CLASSES: Objective = Objective::Logistic;
 const VALUES: Objective = Objective::Squared;
 const RATINGS: Objective = Objective::Factorization;
@@ -60,10 +62,6 @@ fn read(bytes: impl AsRef<[u8]>, objective: Objective) -> Result<Dataset, DataEr
 fn read_with_test(training: &str, test: &str, objective: Objective) -> Result<Dataset, DataError> {
     let (training, test) = (file(training), file(test));
     load(&Request { test: Some(source(&test)), ..Request::new(source(&training), objective) })
-}
-
-fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
-    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
 }
 
 #[track_caller]

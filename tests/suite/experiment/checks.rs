@@ -1,6 +1,6 @@
 //! A check passes only on what the repeats and the reference show.
 
-use super::workspace::{Workspace, assert_says};
+use crate::workspace::{Workspace, assert_says};
 
 fn checked(check: &str) -> String {
     format!("run job.toml --no-plots --set 'check=[{{ algorithm = \"strsaga\", {check} }}]'")

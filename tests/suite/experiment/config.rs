@@ -11,14 +11,14 @@ use strsaga::experiment::results::Setting;
 use strsaga::experiment::sweep::Sweep;
 use strsaga::experiment::{Job, JobError};
 
-use super::workspace::{Workspace, assert_says};
+use crate::workspace::{Workspace, assert_says};
 
 const DATA: &str = "data.path = 'rows'\n";
 const SKEWED: &str = include_str!("../../../configs/skewed.toml");
 
 fn document(text: &str, sets: &[&str]) -> Result<Document, ConfigError> {
     let mut document = Document::parse(text, Path::new("dir/job.toml"))?;
-    sets.iter().try_for_each(|set| document.set(set))?;
+    sets.iter().try_for_each(|set| document.set_through("--set", set))?;
     Ok(document)
 }
 
@@ -147,6 +147,8 @@ fn mistakes_in_overrides_name_the_override() {
         assert_says(&error, &[&format!("--set {set}: "), remedy]);
     }
     assert!(config(SKEWED, &["arrivals.skew=4", "arrivals.kind=poisson"]).is_err());
+    let error = document(SKEWED, &[]).unwrap().set("repeats=0").unwrap_err().to_string();
+    assert!(error.starts_with("override repeats=0: repeats must be"), "{error}");
 }
 
 #[test]

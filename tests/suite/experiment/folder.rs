@@ -7,7 +7,7 @@ use strsaga::experiment::results::{Results, Scorecard};
 use strsaga::experiment::store::{FolderError, Stored};
 use strsaga::experiment::{self, sweep};
 
-use super::workspace::{Workspace, assert_says, rows};
+use crate::workspace::{Workspace, assert_says, rows};
 
 fn saved(workspace: &Workspace) -> Results {
     let results = experiment::run(&Config::read(&workspace.path("job.toml")).unwrap()).unwrap();

@@ -10,4 +10,3 @@ mod slurm;
 mod steering;
 mod sweep;
 mod theory;
-pub mod workspace;

@@ -7,7 +7,7 @@ use strsaga::experiment::results::{Measure, Results};
 use strsaga::experiment::store::Stored;
 use strsaga::experiment::{paper, sweep};
 
-use super::workspace::{Printed, Workspace, assert_says, printed, rows};
+use crate::workspace::{Printed, Workspace, assert_says, printed, rows};
 
 fn reproduce(workspace: &Workspace, data: &Path, status: i32, options: &str) -> Printed {
     let mut command = workspace.command(&format!("reproduce --out out {options}"));

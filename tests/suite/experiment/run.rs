@@ -6,7 +6,7 @@ use std::process::Command;
 use strsaga::experiment::results::Results;
 use strsaga::experiment::store::Stored;
 
-use super::workspace::{Workspace, assert_says, printed};
+use crate::workspace::{Workspace, assert_says, printed};
 
 #[test]
 fn every_template_is_valid_and_the_starter_runs() {
@@ -88,6 +88,7 @@ fn what_cannot_work_is_refused_before_it_starts() {
         (2, "missing.toml", "cannot read missing.toml"),
         (2, "rows.svm", "rows.svm, line 1"),
         (2, "job.toml --set data.path=missing", "missing"),
+        (2, "job.toml --set repeats=0", "--set repeats=0: repeats must be"),
         (2, "job.toml --set budget.rho=1e12 --set repeats=1000", "the limit is 1e15"),
         (2, "job.toml --set arrivals.ticks=1e6 --set repeats=1e4 --set budget.rho=1", "of memory"),
         (3, "job.toml --set budget.rho=1e12 --out rows.svm/out", "cannot write rows.svm/out"),
@@ -114,9 +115,7 @@ fn a_failed_write_leaves_the_earlier_results() {
     let workspace = Workspace::new("");
     workspace.expect(0, "run job.toml");
     let before = workspace.files("results");
-    let script = "trap '' XFSZ; ulimit -f 8; exec \"$0\" run job.toml --set seed=1";
-    let mut command = Command::new("sh");
-    command.args(["-c", script, env!("CARGO_BIN_EXE_strsaga")]).current_dir(workspace.path(""));
+    let mut command = workspace.limited("trap '' XFSZ; ulimit -f 8", "run job.toml --set seed=1");
     assert_says(&printed(3, command.output().unwrap()).err, &["cannot write", "curves.csv"]);
     assert_eq!(workspace.files("results"), before);
 }
@@ -205,16 +204,8 @@ fn what_does_not_fit_under_a_memory_limit_is_refused() {
         ("theory job.toml -j1 --sequences 100000 --horizon 500", "memory"),
         ("run long.toml -j1", "limit"),
     ] {
-        let mut command = Command::new("sh");
-        command.args([
-            "-c",
-            &format!("ulimit -v 400000; exec \"$0\" {arguments}"),
-            env!("CARGO_BIN_EXE_strsaga"),
-        ]);
-        assert_says(
-            &printed(2, command.current_dir(workspace.path("")).output().unwrap()).err,
-            &[cause],
-        );
+        let output = workspace.limited("ulimit -v 400000", arguments).output().unwrap();
+        assert_says(&printed(2, output).err, &[cause]);
     }
 }
 

@@ -4,7 +4,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use super::sweep::GRID;
-use super::workspace::{Workspace, assert_says, printed};
+use crate::workspace::{Workspace, assert_says, printed};
 
 const OUT: &str = r#"--no-plots --out 'it is $OUT "%j"'"#;
 const TABLE: &str = r#"it is $OUT "%j"/sweep.csv"#;

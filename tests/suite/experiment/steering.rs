@@ -11,6 +11,8 @@ use strsaga::experiment::sweep::{Options, Sweep};
 use strsaga::experiment::{Job, Stop};
 use strsaga::model::Linear;
 
+use crate::setup::on_threads;
+
 const TICKS: usize = 4;
 const CONFIG: &str = "repeats = 1\narrivals.ticks = 4\nalgorithms.idle.step_size = 1
     data.path = 'absent'\nsweep = { 'budget.rho' = [1, 2] }";
@@ -70,9 +72,9 @@ fn a_stopped_sweep_keeps_whole_cells_which_serve_only_the_same_source() {
             stopper.request();
         }
     });
-    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+
     let sweep = Sweep::new(stopping).unwrap();
-    let outcome = one_thread.install(|| sweep.run_unless(&stop, dir.path(), &Options::default()));
+    let outcome = on_threads(1, || sweep.run_unless(&stop, dir.path(), &Options::default()));
     assert!(outcome.is_none());
     assert_eq!(fs::read_dir(dir.path().join("cells")).unwrap().count(), 1);
 

@@ -8,7 +8,8 @@ use strsaga::experiment::results::{Measure, Program, Results};
 use strsaga::experiment::store::Stored;
 use strsaga::experiment::sweep;
 
-use super::workspace::{Workspace, assert_says, rows};
+use crate::setup::on_threads;
+use crate::workspace::{Workspace, assert_says, rows};
 
 pub const GRID: &str = "[sweep]\n'budget.ratio' = [1, 2, 5]\n'model.l2' = [1e-2, 1e-3]\n";
 const SWEEP: &str = "sweep job.toml --no-plots";
@@ -201,8 +202,8 @@ fn a_cell_of_other_source_is_run_again() {
 fn a_sweep_runs_inside_a_pool_of_one_thread() {
     let workspace = Workspace::new(GRID);
     let document = Document::read(&workspace.path("job.toml")).unwrap();
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
-    assert_eq!(pool.install(|| sweep::run(document, &workspace.path("out"))).unwrap().computed, 6);
+
+    assert_eq!(on_threads(1, || sweep::run(document, &workspace.path("out"))).unwrap().computed, 6);
 }
 
 #[test]

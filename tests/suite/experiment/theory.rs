@@ -13,8 +13,8 @@ use strsaga::experiment::theory::{self, Theory, sample_sizes};
 use strsaga::model::{Linear, Loss};
 use strsaga::random::Seed;
 
-use super::workspace::{Workspace, assert_says};
 use crate::samples::linear_rows;
+use crate::workspace::{Workspace, assert_says};
 
 const QUICK: &str = "theory job.toml --out out --sequences 200 --horizon 20";
 

@@ -54,12 +54,10 @@ fn a_model_that_does_not_fit_in_memory_is_refused_and_stays() {
     (0..12_000).for_each(|row| learner.learn(f64::from(row % 2), &entries).unwrap());
     learner.save(workspace.path("m")).unwrap();
     let length = workspace.path("m").metadata().unwrap().len();
-    let program = env!("CARGO_BIN_EXE_strsaga");
     for kilobytes in [120_000, 160_000, 200_000] {
-        let script =
-            format!("ulimit -v {kilobytes}; exec \"$0\" train rows.svm --model m --resume");
-        let mut shell = assert_cmd::Command::new("sh");
-        let outcome = shell.args(["-c", &script, program]).current_dir(workspace.path("")).assert();
+        let mut trainer = workspace
+            .limited(&format!("ulimit -v {kilobytes}"), "train rows.svm --model m --resume");
+        let outcome = Assert::new(trainer.output().unwrap());
         outcome.code(2).stderr(predicates::str::contains("does not fit in the memory"));
     }
     assert_eq!(workspace.path("m").metadata().unwrap().len(), length);

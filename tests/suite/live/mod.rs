@@ -21,8 +21,8 @@ use strsaga::algorithm::{Ability, built_in};
 use strsaga::live::{Learner, Predictor, Settings};
 use strsaga::model::Loss;
 
-use crate::experiment::workspace::Workspace;
 use crate::samples::linear_rows;
+use crate::workspace::Workspace;
 
 type Sample = (f64, Vec<(u64, f64)>);
 

@@ -91,10 +91,11 @@ fn a_failed_write_leaves_the_earlier_model_and_a_failed_log_loses_no_rows() {
     let workspace = Workspace::new("");
     run(&workspace, "train --model m", lines(0..50)).success();
     let model = fs::read(workspace.path("m")).unwrap();
-    let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" train rows.svm --model m --resume";
-    let mut shell = assert_cmd::Command::new("sh");
-    shell.args(["-c", script, env!("CARGO_BIN_EXE_strsaga")]).current_dir(workspace.path(""));
-    shell.assert().code(3).stderr(contains("Any earlier model is unchanged"));
+    let mut trainer =
+        workspace.limited("trap '' XFSZ; ulimit -f 1", "train rows.svm --model m --resume");
+    Assert::new(trainer.output().unwrap())
+        .code(3)
+        .stderr(contains("Any earlier model is unchanged"));
     assert!(fs::read(workspace.path("m")).unwrap() == model);
 
     let mut trainer = workspace.command("train rows.svm --model m --resume --predictions -");

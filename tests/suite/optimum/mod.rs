@@ -10,7 +10,7 @@ use strsaga::model::{AnyModel, Evaluator, Linear, Loss, Optimum, minimize, prefi
 use strsaga::random::Seed;
 
 use crate::samples::{Dense, factorization, linear_rows, rating_rows};
-use crate::setup::seeded;
+use crate::setup::{on_threads, seeded};
 
 const LOSSES: [Loss; 2] = [Loss::Logistic, Loss::Squared];
 
@@ -205,10 +205,8 @@ fn the_number_of_threads_changes_no_digit() {
     let rows = linear_rows(2, 600, 450, 6, Loss::Logistic);
     let model = AnyModel::Linear(Linear { loss: Loss::Logistic, l2: 1e-4 });
     let lengths: Vec<usize> = (1..=100).map(|k| k * 6).collect();
-    let [one, three] = [1, 3].map(|threads| {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| prefix_optima(model, rows.view(), &lengths, 1e-10))
-    });
+    let [one, three] = [1, 3]
+        .map(|threads| on_threads(threads, || prefix_optima(model, rows.view(), &lengths, 1e-10)));
     assert_eq!(one, three);
 }
 

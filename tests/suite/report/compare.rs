@@ -3,7 +3,7 @@
 use strsaga::experiment::results::{ChangeKind, Incomparable, Results, Side, compare};
 
 use super::{changed, decaying, results};
-use crate::experiment::workspace::{Workspace, assert_says, rows};
+use crate::workspace::{Workspace, assert_says, rows};
 
 const GRID: &str = "[sweep]\n\"budget.ratio\" = [2, 5]\n\"model.l2\" = [0.01, 0.02]";
 

@@ -6,7 +6,7 @@ use strsaga::report::chart::{Figure, Panel, Scale};
 use strsaga::report::{Design, Selection, Strip};
 
 use super::{changed, decaying, exploding, results, texts};
-use crate::experiment::workspace::{Workspace, assert_says};
+use crate::workspace::{Workspace, assert_says};
 
 const GRID: &str =
     "[sweep]\n\"arrivals.kind\" = [\"skewed\", \"poisson\"]\n\"budget.ratio\" = [1, 5]";

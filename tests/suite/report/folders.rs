@@ -7,7 +7,7 @@ use strsaga::report::chart::{Dash, Scale};
 use strsaga::report::{Illustrated, sweep_figure};
 
 use super::{changed, decaying, results, texts};
-use crate::experiment::workspace::{Workspace, assert_says};
+use crate::workspace::{Workspace, assert_says};
 
 #[test]
 fn the_step_size_figure_has_the_chosen_step_at_its_lowest_point() {
@@ -45,7 +45,7 @@ fn auto_stands_beside_the_line_of_the_given_steps() {
 #[test]
 fn a_sweeps_report_has_time_curves_and_no_folders_of_this_machine() {
     let workspace = Workspace::named("private", "");
-    workspace.write("other/rows.svm", crate::experiment::workspace::rows(2));
+    workspace.write("other/rows.svm", crate::workspace::rows(2));
     let paths = ["a/rows.svm", "other/rows.svm"].map(|name| workspace.path(name));
     workspace.write("a/rows.svm", workspace.read("rows.svm"));
     let grid = format!("sweep.\"data.path\" = {paths:?}");
@@ -91,9 +91,7 @@ fn a_report_says_how_the_data_was_read() {
 fn a_run_too_long_for_the_memory_is_refused() {
     let workspace = Workspace::new("");
     results(1, 100_000, decaying).save(&workspace.path("long"), None).unwrap();
-    let limited = "ulimit -v 200000; exec \"$0\" plot \"$1\"";
-    let mut command = std::process::Command::new("sh");
-    command.args(["-c", limited, env!("CARGO_BIN_EXE_strsaga")]).arg(workspace.path("long"));
-    let printed = crate::experiment::workspace::printed(2, command.output().unwrap());
+    let mut command = workspace.limited("ulimit -v 200000", "plot long");
+    let printed = crate::workspace::printed(2, command.output().unwrap());
     assert_says(&printed.err, &["does not fit in the memory"]);
 }

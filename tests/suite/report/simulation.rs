@@ -6,7 +6,7 @@ use strsaga::experiment::config::Config;
 use strsaga::experiment::results::{Estimate, Measure, Results, Scoreboard, Side, compare};
 use strsaga::{data, experiment};
 
-use crate::experiment::workspace::Workspace;
+use crate::workspace::Workspace;
 
 const SEEDS: u64 = 200;
 

@@ -6,7 +6,7 @@ use strsaga::experiment::results::Results;
 use strsaga::experiment::store::Stored;
 
 use super::{against_als, changed, decaying, exploding, results};
-use crate::experiment::workspace::{Workspace, assert_says};
+use crate::workspace::{Workspace, assert_says};
 
 fn saved(results: Results) -> Workspace {
     let workspace = Workspace::new("");

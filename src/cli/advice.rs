@@ -4,7 +4,7 @@ use strsaga::algorithm::MethodError;
 use strsaga::live::stream::{Report, StreamError};
 use strsaga::live::{BadRow, LiveError};
 
-use crate::cli::{Failure, console};
+use super::{Failure, console};
 
 /// Prints a note or a warning.
 pub fn print(report: Report) {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{MAX_MAGNITUDE, Row, Rows};
+use crate::data::{MAX_MAGNITUDE, Row, Rows};
 
 /// How features are scaled. The intercept never is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, schemars::JsonSchema)]
@@ -19,7 +19,7 @@ pub enum Scale {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct NumericFeature {
+pub struct NumericFeature {
     pub column: u32,
     /// The column that is 1 where this one's number is missing.
     pub missing: Option<u32>,

@@ -1,40 +1,49 @@
 //! From a request to a data set.
 
+mod given;
+mod matrix;
+mod request;
+
 use std::path::Path;
 
+pub use given::{Given, GivenColumn, Matrix};
+pub use request::{Request, Source};
+
 use super::catalogue::{self, OnDownload, Store};
-use super::given::matrix_of;
-use super::prepare::Raw;
+use super::dataset::Raw;
 use super::reader::{Part, Reader};
 use super::table::Purpose;
 use super::text::{Input, is_usual_for_ratings};
-use super::{BUILT_IN, DataError, DataFault, Dataset, Description, Request, RowsView, Source};
+use super::{BUILT_IN, DataError, DataFault, Dataset, Description, Numbering};
 use crate::Objective;
 
 /// Reads, checks and prepares the rows, on the threads of the current rayon pool.
 ///
 /// While a named data set is downloaded, `on_download` gets the bytes so far and their total.
 pub fn load(request: &Request, on_download: OnDownload) -> Result<Dataset, DataError> {
-    let is_logistic = request.objective == Objective::Logistic;
-    load_with(request, is_logistic, on_download)
+    load_as(request, request.objective, on_download)
 }
 
 /// [`load`] for a look at the data: labels stay as they are, however many classes they make.
 /// See [`Dataset::label_names`] for text labels.
 pub fn survey(request: &Request, on_download: OnDownload) -> Result<Dataset, DataError> {
-    let mut dataset = load_with(request, false, on_download)?;
-    if dataset.objective == Objective::Logistic {
-        dataset.objective = Objective::Squared;
-    }
-    Ok(dataset)
+    let is_logistic = request.objective == Objective::Logistic;
+    load_as(request, if is_logistic { Objective::Squared } else { request.objective }, on_download)
 }
 
-fn load_with(request: &Request, maps: bool, on_download: OnDownload) -> Result<Dataset, DataError> {
+/// Reads the rows as the request says, and prepares them for `objective`.
+fn load_as(
+    request: &Request,
+    objective: Objective,
+    on_download: OnDownload,
+) -> Result<Dataset, DataError> {
     if request.source == Source::Stdin && request.test == Some(Source::Stdin) {
         return Err(DataFault::StdinTwice.in_file(&Input::stdin().name));
     }
-    if let Some((name, matrix)) = matrix_of(&request.source) {
-        return matrix.load(name, request, maps);
+    let prepare =
+        |raw: Raw| raw.prepare(objective, request.columns.positive.as_deref(), request.intercept);
+    if let Some((name, matrix)) = matrix::of(&request.source) {
+        return prepare(matrix::read(name, matrix, request)?);
     }
     let purpose = match request.objective {
         Objective::Logistic => Purpose::Classes,
@@ -52,8 +61,7 @@ fn load_with(request: &Request, maps: bool, on_download: OnDownload) -> Result<D
     if has_id_zero && request.test.is_some() {
         check_numbering(&raw)?;
     }
-    let classes = maps.then_some(request.columns.positive.as_deref());
-    let mut dataset = raw.prepare(request.objective, classes, request.intercept)?;
+    let mut dataset = prepare(raw)?;
     dataset.description.name = match &request.source {
         Source::File(path) => name_of_file(path, &dataset.description),
         Source::Stdin => Input::stdin().name,
@@ -78,27 +86,18 @@ fn name_of_file(path: &Path, found: &Description) -> String {
     }
 }
 
+/// Refuses two files of which one alone has the id 0, and the other alone the highest id.
 fn check_numbering(raw: &Raw) -> Result<(), DataError> {
     let (all, count) = (raw.rows.view(), raw.description.rows);
-    let parts = [all.slice(0..count), all.slice(count..all.len())];
-    match [(0, 1), (1, 0)]
-        .into_iter()
-        .find(|&(lower, higher)| is_shifted(parts[lower], parts[higher]))
-    {
-        Some((lower, higher)) => {
-            Err(DataFault::ShiftedIds(raw.files[higher].clone()).in_file(&raw.files[lower]))
+    let parts = [all.slice(0..count), all.slice(count..all.len())].map(Numbering::of_columns);
+    for (lower, higher) in [(0, 1), (1, 0)] {
+        if parts[higher].misses_zero_of(&parts[lower])
+            && parts[lower].highest_id < parts[higher].highest_id
+        {
+            return Err(DataFault::ShiftedIds(raw.files[higher].clone()).in_file(&raw.files[lower]));
         }
-        None => Ok(()),
     }
-}
-
-/// Whether the lowest id is too common in `lower` to be missing from `higher` by chance, and the
-/// highest id is in `higher` alone.
-fn is_shifted(lower: RowsView, higher: RowsView) -> bool {
-    let having =
-        |rows: RowsView, column| rows.iter().filter(|row| row.columns().contains(&column)).count();
-    let expected = having(lower, 0) as f64 / lower.len() as f64 * higher.len() as f64;
-    expected >= 10.0 && having(higher, 0) == 0 && having(lower, lower.features() as u32 - 1) == 0
+    Ok(())
 }
 
 fn read(reader: &mut Reader, source: &Source, on_download: OnDownload) -> Result<Part, DataError> {

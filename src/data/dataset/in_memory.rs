@@ -4,8 +4,9 @@ use ndarray::{Array1, Array2, ArrayView1, ArrayView2};
 
 use super::prepare::Raw;
 use super::scale::NumericFeature;
-use super::{DataError, DataFault, Dataset, Description, InvalidRow, Label, Row, Rows, RowsView};
+use super::{Dataset, Description};
 use crate::Objective;
+use crate::data::{DataError, DataFault, InvalidRow, Label, Row, Rows, RowsView};
 
 /// How rows in memory become a [`Dataset`].
 #[derive(Clone, Debug, PartialEq)]
@@ -34,14 +35,23 @@ impl Preparation {
             test_rows: 0,
         }
     }
+
+    fn apply(&self, rows: Rows, dense: bool) -> Result<Dataset, DataError> {
+        let training_rows = rows.view().len().saturating_sub(self.test_rows);
+        let raw = Raw::in_memory(rows, training_rows, dense, [&self.name; 2])?;
+        if self.objective == Objective::Factorization {
+            check_ratings(raw.rows.view()).map_err(|fault| fault.in_file(&self.name))?;
+        }
+        raw.prepare(self.objective, self.positive.as_deref(), self.intercept)
+    }
 }
 
 impl Dataset {
-    /// Checks the rows, and maps their labels as [`load`](super::load) does.
+    /// Checks the rows, and maps their labels as [`load`](crate::data::load) does.
     ///
     /// A rating has two entries of 1: its user's, and its item's, which comes after every user's.
     pub fn from_rows(rows: Rows, preparation: &Preparation) -> Result<Self, DataError> {
-        prepare(rows, None, preparation)
+        preparation.apply(rows, false)
     }
 
     /// [`Dataset::from_rows`] for a matrix with one row for each label, and optionally a weight
@@ -67,7 +77,7 @@ impl Dataset {
             return Err(refuse(DataFault::Lengths { rows: x.nrows(), other: other.len() }));
         }
         let invalid = |index, cause| refuse(DataFault::Row { index, cause });
-        let columns = u32::try_from(x.ncols()).map_err(|_| invalid(0, InvalidRow::Column))?;
+        u32::try_from(x.ncols()).map_err(|_| invalid(0, InvalidRow::Column))?;
         let (mut rows, mut preparation) = (Rows::default(), preparation.clone());
         let first_test = x.nrows().saturating_sub(preparation.test_rows);
         for (index, (values, &label)) in x.rows().into_iter().zip(y).enumerate() {
@@ -78,32 +88,38 @@ impl Dataset {
             }
         }
         rows.widen(x.ncols());
-        let numeric = (0..columns).map(|column| NumericFeature { column, missing: None });
-        prepare(rows, Some(numeric.collect()), &preparation)
+        preparation.apply(rows, true)
     }
 }
 
-fn prepare(
-    mut rows: Rows,
-    numeric: Option<Vec<NumericFeature>>,
-    preparation: &Preparation,
-) -> Result<Dataset, DataError> {
-    let Preparation { name, objective, positive, intercept, test_rows } = preparation;
-    let training_rows = rows.view().len().saturating_sub(*test_rows);
-    if training_rows == 0 {
-        return Err(DataFault::Empty.in_file(name));
+impl Raw {
+    /// Rows that no reader has seen. `names` are those of the training rows, which come first, and
+    /// of the test rows. If they are `dense`, every column counts as numeric.
+    pub fn in_memory(
+        mut rows: Rows,
+        training_rows: usize,
+        dense: bool,
+        names: [&str; 2],
+    ) -> Result<Self, DataError> {
+        if training_rows == 0 {
+            return Err(DataFault::Empty.in_file(names[0]));
+        }
+        // Adding zero makes −0 and 0 the same label.
+        rows.map_labels(|label| label + 0.0);
+        let columns = 0..rows.view().features() as u32;
+        let numeric = columns.map(|column| NumericFeature { column, missing: None });
+        Ok(Self {
+            rows,
+            description: Description {
+                name: names[0].into(),
+                rows: training_rows,
+                ..Description::default()
+            },
+            files: names.map(Into::into),
+            numeric: dense.then(|| numeric.collect()),
+            ..Self::default()
+        })
     }
-    if *objective == Objective::Factorization {
-        check_ratings(rows.view()).map_err(|fault| fault.in_file(name))?;
-    }
-    // Adding zero makes −0 and 0 the same label.
-    rows.map_labels(|label| label + 0.0);
-    let description =
-        Description { name: name.clone(), rows: training_rows, ..Description::default() };
-    let raw =
-        Raw { rows, description, files: [name.clone(), name.clone()], numeric, ..Raw::default() };
-    let classes = (*objective == Objective::Logistic).then_some(positive.as_deref());
-    raw.prepare(*objective, classes, *intercept)
 }
 
 fn check_ratings(rows: RowsView) -> Result<(), DataFault> {

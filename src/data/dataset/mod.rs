@@ -1,23 +1,39 @@
 //! A checked data set, ready to stream.
 
+mod classes;
+mod description;
+mod in_memory;
+mod prepare;
+mod scale;
+mod summary;
+mod times;
+
 use std::borrow::Cow;
 
-use super::scale::{self, Features};
-use super::times::Times;
-use super::{Description, Rows, Scale, TickError, Ticks};
+pub use description::{ColumnSummary, Description, TableSummary};
+pub use in_memory::Preparation;
+pub(super) use prepare::Raw;
+pub(super) use scale::NumericFeature;
+pub use scale::Scale;
+pub use summary::{Spread, Summary};
+pub use times::{TickError, Ticks};
+
+use super::Rows;
 use crate::Objective;
+use scale::Features;
+use times::Times;
 
 /// Rows with their labels mapped, their columns renumbered and any intercept appended.
 ///
 /// It comes from [`load`](super::load), [`Dataset::from_rows`] or [`Dataset::from_dense`].
 #[derive(Clone, Debug)]
 pub struct Dataset {
-    pub(super) rows: Rows,
+    rows: Rows,
     pub(super) description: Description,
-    pub(super) objective: Objective,
-    pub(super) features: Features,
-    pub(super) times: Option<Times>,
-    pub(super) label_names: Vec<String>,
+    objective: Objective,
+    features: Features,
+    times: Option<Times>,
+    label_names: Vec<String>,
 }
 
 impl Dataset {

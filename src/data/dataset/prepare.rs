@@ -3,15 +3,16 @@
 use xxhash_rust::xxh3::Xxh3;
 
 use super::classes::Classes;
-use super::room::Room;
 use super::scale::{Features, NumericFeature};
 use super::times::Times;
-use super::{DataError, DataFault, Dataset, Description, Label, Rows};
+use super::{Dataset, Description};
 use crate::Objective;
+use crate::data::room::Room;
+use crate::data::{DataError, DataFault, Label, Rows};
 
 /// Rows as they were read.
 #[derive(Default)]
-pub(super) struct Raw {
+pub struct Raw {
     pub rows: Rows,
     /// Its name, its counts of rows, and what only the reader knows.
     pub description: Description,
@@ -26,11 +27,11 @@ pub(super) struct Raw {
 
 impl Raw {
     /// Sorts the rows by time, describes them, maps their labels and appends any intercept.
-    /// Without `classes`, labels stay as they are.
+    /// Only the logistic loss maps labels, and so has a use for `positive`.
     pub fn prepare(
         mut self,
         objective: Objective,
-        classes: Option<Option<&[Label]>>,
+        positive: Option<&[Label]>,
         intercept: bool,
     ) -> Result<Dataset, DataError> {
         let [training_file, test_file] = std::mem::take(&mut self.files);
@@ -55,7 +56,7 @@ impl Raw {
             let users = all.iter().map(|row| row.columns()[0] as usize + 1).max().unwrap_or(0);
             (description.users, description.items) = (Some(users), Some(all.features() - users));
         }
-        if let Some(positive) = classes {
+        if objective == Objective::Logistic {
             let classes = Classes::new(training, &label_names, positive).map_err(in_training)?;
             classes.check_test(test).map_err(|fault| fault.in_file(&test_file))?;
             description.label_mapping = classes.mapping();

@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Role;
-use super::excerpt::listed;
+use crate::data::Role;
+use crate::data::excerpt::listed;
 use crate::number::counted;
+use crate::text::printable;
 
 /// The identity and shape of a data set.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -146,9 +147,4 @@ fn list(items: impl Iterator<Item = String>) -> Option<String> {
         }
         items => Some(items.join(", ")).filter(|_| !items.is_empty()),
     }
-}
-
-/// A user's text, with nothing that a terminal would act on.
-pub(super) fn printable(text: &str) -> String {
-    if text.contains(char::is_control) { text.escape_debug().to_string() } else { text.into() }
 }

@@ -9,6 +9,7 @@ use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 use tempfile::TempDir;
 
+pub const BINARY: &str = env!("CARGO_BIN_EXE_strsaga");
 pub const BASE: &str = r#"repeats = 3
 data.path = "rows.svm"
 model.l2 = 1e-2
@@ -53,9 +54,18 @@ impl Workspace {
 
     /// `strsaga` with these arguments, split as a shell would.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_strsaga"));
+        let mut command = Command::new(BINARY);
         command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path());
         command
+    }
+
+    /// The same, in a shell that first runs `limits`, such as `ulimit -v 200000`.
+    pub fn limited(&self, limits: &str, arguments: &str) -> Command {
+        let mut shell = Command::new("sh");
+        shell
+            .args(["-c", &format!("{limits}; exec \"$0\" {arguments}"), BINARY])
+            .current_dir(self.0.path());
+        shell
     }
 
     #[track_caller]

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::{Columns, Given};
+use super::Given;
 use crate::Objective;
+use crate::data::Columns;
 
 /// Where rows come from.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,7 +13,7 @@ pub enum Source {
     File(PathBuf),
     /// Standard input, plain or compressed.
     Stdin,
-    /// One of [`names`](super::names).
+    /// One of [`names`](crate::data::names).
     Named(String),
     /// A program's own table or matrix.
     Memory(Given),

@@ -1,6 +1,6 @@
 //! Figures that describe rows, for `strsaga data info`.
 
-use super::{Row, RowsView};
+use crate::data::{Row, RowsView};
 
 /// With more distinct labels than this, only their spread is given.
 const MAX_LISTED_LABELS: usize = 20;

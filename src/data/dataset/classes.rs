@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use foldhash::fast::RandomState;
 
-use super::excerpt::listed;
-use super::limits::MAX_CLASSES;
-use super::{BadLabel, DataFault, Label, LabelMap, RowsView};
+use crate::data::excerpt::listed;
+use crate::data::limits::MAX_CLASSES;
+use crate::data::{BadLabel, DataFault, Label, LabelMap, RowsView};
 
 /// Which labels are positive and which negative, each in ascending order.
 pub(super) struct Classes<'a> {

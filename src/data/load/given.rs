@@ -4,13 +4,10 @@ use std::fmt::{self, Write};
 use std::io::Cursor;
 use std::sync::Arc;
 
-use super::prepare::Raw;
-use super::scale::NumericFeature;
-use super::text::Input;
-use super::{DataError, DataFault, Dataset, Description, Label, Request, Rows, Source, TableFault};
-use crate::Objective;
+use crate::data::text::Input;
+use crate::data::{DataError, DataFault, Rows};
 
-/// The content of a [`Source::Memory`]. Only its clones are equal to it.
+/// The content of a [`Source::Memory`](super::Source::Memory). Only its clones are equal to it.
 #[derive(Clone)]
 pub struct Given {
     name: Arc<str>,
@@ -92,6 +89,10 @@ impl Given {
         &self.name
     }
 
+    pub(super) fn as_matrix(&self) -> Option<&Matrix> {
+        if let Content::Matrix(matrix) = &*self.content { Some(matrix) } else { None }
+    }
+
     /// Has a table read. An error names a row, since the user has seen no lines.
     pub(super) fn read<T>(
         &self,
@@ -118,76 +119,5 @@ impl PartialEq for Given {
 impl fmt::Debug for Given {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(&self.name)
-    }
-}
-
-pub(super) fn matrix_of(source: &Source) -> Option<(&str, &Matrix)> {
-    let Source::Memory(given) = source else { return None };
-    if let Content::Matrix(matrix) = &*given.content { Some((&given.name, matrix)) } else { None }
-}
-
-impl Matrix {
-    /// Its rows and those of the request's test matrix. Without `maps`, labels stay as they are.
-    pub(super) fn load(
-        &self,
-        name: &str,
-        request: &Request,
-        maps: bool,
-    ) -> Result<Dataset, DataError> {
-        let refuse = |fault: DataFault| fault.in_file(name);
-        let is_like = |(_, test): &(_, &Self)| {
-            (test.columns, test.label_names.is_empty())
-                == (self.columns, self.label_names.is_empty())
-        };
-        let test = request.test.as_ref().map(|test| matrix_of(test).filter(is_like));
-        let test = test.map(|it| it.ok_or_else(|| refuse(DataFault::NotLikeMatrix))).transpose()?;
-        if let Some(column) = request.columns.mentioned().next() {
-            return Err(refuse(TableFault::NoColumns(column.clone()).into()));
-        } else if self.rows.view().is_empty() {
-            return Err(refuse(DataFault::Empty));
-        } else if request.objective == Objective::Factorization {
-            return Err(refuse(DataFault::HoldsNoRatings));
-        } else if request.objective == Objective::Squared && !self.label_names.is_empty() {
-            return Err(refuse(DataFault::TextTargets));
-        }
-
-        let test_names = test.iter().flat_map(|(_, test)| &test.label_names);
-        let mut label_names = Vec::from_iter(self.label_names.iter().chain(test_names).cloned());
-        let order = |one: &String, other: &String| Label::Text(one).order(&Label::Text(other));
-        label_names.sort_by(order);
-        label_names.dedup();
-        let relabel = |matrix: &Self, label: f64| {
-            let name = matrix.label_names.get(label as usize);
-            let place =
-                name.and_then(|name| label_names.binary_search_by(|it| order(it, name)).ok());
-            // Adding zero makes −0 and 0 the same label.
-            place.map_or(label + 0.0, |place| place as f64)
-        };
-        let mut rows = self.rows.clone();
-        rows.map_labels(|label| relabel(self, label));
-        if let Some((name, test)) = test {
-            for (index, row) in test.rows.view().iter().enumerate() {
-                let entries = row.entries().map(|(column, value)| (column as u32, value));
-                rows.try_push(relabel(test, row.label()), row.weight(), entries)
-                    .map_err(|cause| DataFault::Row { index, cause }.in_file(name))?;
-            }
-        }
-        rows.widen(self.columns);
-        let numeric =
-            (0..self.columns as u32).map(|column| NumericFeature { column, missing: None });
-        let raw = Raw {
-            rows,
-            description: Description {
-                name: name.into(),
-                rows: self.rows.view().len(),
-                ..Description::default()
-            },
-            files: [name, test.map_or("", |(name, _)| name)].map(Into::into),
-            numeric: self.dense.then(|| numeric.collect()),
-            label_names,
-            ..Raw::default()
-        };
-        let classes = maps.then_some(request.columns.positive.as_deref());
-        raw.prepare(request.objective, classes, request.intercept)
     }
 }
