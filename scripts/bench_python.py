@@ -7,7 +7,6 @@ Rivals take turns, and each figure is the best of several rounds on an otherwise
 """
 
 import argparse
-import subprocess
 import tempfile
 import time
 from collections.abc import Callable
@@ -18,22 +17,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import strsaga
+from common import best_times, run
 from river import linear_model, preprocessing
 from scipy import sparse
 from sklearn.datasets import dump_svmlight_file
 from sklearn.linear_model import SGDClassifier
 
 RANDOM = np.random.default_rng(0)
-
-
-def best(rounds: int, *rivals: Callable[[], object]) -> list[float]:
-    """Each rival's least seconds."""
-    seconds = np.zeros((rounds, len(rivals)))
-    for turn, rival in np.ndindex(rounds, len(rivals)):
-        started = time.perf_counter()
-        rivals[rival]()
-        seconds[turn, rival] = time.perf_counter() - started
-    return list(seconds.min(axis=0))
 
 
 def dense(rows: int, columns: int) -> tuple[Any, Any]:
@@ -60,10 +50,10 @@ def time_run(rounds: int, command: str) -> None:
         config = folder / "job.toml"
         config.write_text('data.path = "rows.svm"\nbudget.ratio = 5\narrivals.kind = "poisson"\n')
         words = [command, "run", str(config), "--out", str(folder / "command")]
-        ours, theirs = best(
+        ours, theirs = best_times(
             rounds,
             lambda: strsaga.run(config).save(folder / "python"),
-            lambda: subprocess.run(words, check=True, capture_output=True),
+            lambda: run(*words),
         )
     print(f"run and save: {ours:.2f} s; the command {theirs:.2f} s; ratio {ours / theirs:.3f}")
 
@@ -120,7 +110,9 @@ def time_batches(rounds: int) -> None:
         for size in (100, 1000, 10_000):
             batches = [(x[at : at + size], y[at : at + size]) for at in range(0, rows, size)]
             starts: list[Any] = [strsaga.StreamClassifier, partial(SGDClassifier, loss="log_loss")]
-            ours, theirs = best(rounds, *(partial(feed_batches, it, batches) for it in starts))
+            ours, theirs = best_times(
+                rounds, *(partial(feed_batches, it, batches) for it in starts)
+            )
             print(
                 f"partial_fit, {name}, batches of {size}: {ours / rows * 1e9:.0f} ns a row; "
                 f"SGDClassifier {theirs / rows * 1e9:.0f}; {theirs / ours:.1f} times as fast"
@@ -144,7 +136,7 @@ def time_rows(rounds: int) -> None:
         rows = [
             (dict(zip(names, it, strict=True)), bool(label)) for it, label in zip(x.tolist(), y)
         ]
-        seconds = best(rounds, *(partial(feed_rows, start, rows) for start in starts))
+        seconds = best_times(rounds, *(partial(feed_rows, start, rows) for start in starts))
         ours, bare, scaled = (it / len(rows) * 1e6 for it in seconds)
         print(
             f"one row of {columns}: {ours:.2f} µs; River's LogisticRegression {bare:.2f} "

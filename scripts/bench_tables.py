@@ -9,20 +9,14 @@ strsaga's time is all of `strsaga data info`, from start to exit. A peer's is it
 """
 
 import argparse
-import os
-import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+from common import ONE_THREAD, parser_for, run
 
-ROOT = Path(__file__).resolve().parent.parent
-ONE_THREAD = os.environ | dict.fromkeys(
-    ["RAYON_NUM_THREADS", "POLARS_MAX_THREADS", "OMP_NUM_THREADS"], "1"
-)
 PEER = """
 import sys, time, {name}
 start = time.{clock}()
@@ -61,30 +55,17 @@ def write(path: Path, header: str, block: Callable[[], str], megabytes: int) -> 
             file.write(block())
 
 
-def run(command: list[str]) -> tuple[str, float, float, float]:
-    """The output, the seconds on the clock and of the processor, and the peak megabytes."""
-    start = time.perf_counter()
-    with subprocess.Popen(command, env=ONE_THREAD, stdout=subprocess.PIPE, text=True) as process:
-        output = process.stdout.read() if process.stdout else ""
-        _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        sys.exit(f"{command[0]} failed")
-    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
-    return output, time.perf_counter() - start, usage.ru_utime + usage.ru_stime, peak
-
-
 def measure(reader: str, path: Path, options: argparse.Namespace) -> tuple[float, float]:
     if reader == "strsaga":
-        _, clock, processor, peak = run([str(options.binary), "data", "info", str(path)])
-        return processor if options.cpu_time else clock, peak
+        ours = run(options.strsaga, "data", "info", path, env=ONE_THREAD)
+        return ours.processor_seconds if options.cpu_time else ours.seconds, ours.peak_bytes / 1e6
     code = PEER.format(name=reader, clock="process_time" if options.cpu_time else "perf_counter")
-    output, _, _, peak = run([sys.executable, "-c", code, str(path)])
-    return float(output), peak
+    theirs = run(sys.executable, "-c", code, path, env=ONE_THREAD)
+    return float(theirs.output), theirs.peak_bytes / 1e6
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--binary", type=Path, default=ROOT / "target/release/strsaga")
+    parser = parser_for(__doc__)
     parser.add_argument("--megabytes", type=int, nargs="+", default=[100, 1000])
     parser.add_argument("--peers", nargs="*", default=["pandas", "polars"])
     parser.add_argument("--cpu-time", action="store_true", help="for a machine that is busy")

@@ -1,13 +1,10 @@
 #!/usr/bin/env python3
 """Compare a 24-cell sweep with 24 separate runs, and measure how memory grows with the grid."""
 
-import argparse
-import os
-import subprocess
 import tempfile
-import time
 from pathlib import Path
-from typing import NamedTuple
+
+from common import Finished, parser_for, run
 
 RATIOS = [1, 2, 3, 5]
 STEP_SIZES = [0.002, 0.005, 0.01, 0.02, 0.05, 0.1]
@@ -21,25 +18,9 @@ ssvrg.step_size = 0.05
 """
 
 
-class Usage(NamedTuple):
-    seconds: float
-    peak_mib: float
-
-
-def measure(command: list[str]) -> Usage:
-    start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as child:
-        messages = child.stderr.read().decode() if child.stderr else ""
-        _, status, usage = os.wait4(child.pid, 0)
-    if status != 0:
-        raise SystemExit(f"{' '.join(command)} failed:\n{messages}")
-    return Usage(time.perf_counter() - start, usage.ru_maxrss / 1024)
-
-
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = parser_for(__doc__)
     parser.add_argument("data", help="a LIBSVM file, such as a9a")
-    parser.add_argument("--strsaga", default="target/release/strsaga", help="the binary")
     parser.add_argument("--plots", action="store_true", help="draw the figures too")
     parser.add_argument("--algorithm", default="*", help="whose step size to sweep; all by default")
     options = parser.parse_args()
@@ -49,12 +30,12 @@ def main() -> None:
         config = Path(scratch, "config.toml")
         config.write_text(CONFIG + ALGORITHMS)
 
-        def strsaga(command: str, out: str, *sets: str) -> Usage:
+        def strsaga(command: str, out: str, *sets: str) -> Finished:
             words = [options.strsaga, command, str(config), f"--out={scratch}/{out}"]
             words += [f"--set={each}" for each in (f"data.path={options.data}", *sets)]
-            return measure(words if options.plots else [*words, "--no-plots"])
+            return run(*words) if options.plots else run(*words, "--no-plots")
 
-        def sweep(out: str, step_sizes: list[float]) -> Usage:
+        def sweep(out: str, step_sizes: list[float]) -> Finished:
             grid = [f"sweep.budget.ratio={RATIOS}", f"sweep.{step_key}={step_sizes}"]
             return strsaga("sweep", out, *grid)
 
@@ -72,9 +53,9 @@ def main() -> None:
         f"one sweep         {swept.seconds:6.2f} s    {separate / swept.seconds:.2f} times as fast"
     )
     print(f"the sweep again   {again.seconds:6.2f} s")
-    print(f"peak, 24 cells    {swept.peak_mib:6.1f} MiB")
-    growth = larger.peak_mib / swept.peak_mib
-    print(f"peak, 96 cells    {larger.peak_mib:6.1f} MiB  {growth:.2f} times as much")
+    print(f"peak, 24 cells    {swept.peak_bytes / 2**20:6.1f} MiB")
+    growth = larger.peak_bytes / swept.peak_bytes
+    print(f"peak, 96 cells    {larger.peak_bytes / 2**20:6.1f} MiB  {growth:.2f} times as much")
 
 
 if __name__ == "__main__":

@@ -9,10 +9,8 @@ native libraries clash; one that cannot run is reported and left out.
 
 import argparse
 import json
-import os
 import subprocess
 import sys
-import time
 import warnings
 from collections.abc import Callable
 from functools import partial
@@ -20,25 +18,16 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from common import ONE_THREAD, ROOT, best_times
 from sklearn.datasets import load_svmlight_file
 
-ROOT = Path(__file__).resolve().parent.parent
-ONE_THREAD = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+ROUNDS = 5
 STEP_L2 = 1e-4
 TOLERANCE = 1e-10
 
 Weights = np.ndarray
 Fit = Callable[[float], Weights]
 """Fits a model, given a number of epochs or a stopping tolerance."""
-
-
-def best_time(work: Callable[[], object], runs: int = 5) -> float:
-    times = []
-    for _ in range(runs):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return min(times)
 
 
 class Logistic:
@@ -102,7 +91,7 @@ def time_step(peer: str, file: str) -> float:
         "scikit-learn": lambda epochs: data.sklearn("saga", 0.0, int(epochs)),
         "tick": data.tick_saga,
     }
-    short, long = (best_time(partial(fits[library], epochs)) for epochs in (2, 12))
+    short, long = best_times(ROUNDS, *(partial(fits[library], epochs) for epochs in (2, 12)))
     return (long - short) / (10 * len(data.y))
 
 
@@ -120,14 +109,14 @@ def time_optimum(peer: str, file: str, l2: float) -> float:
     minimum = data.risk(data.sklearn("newton-cg", 1e-12))
     for tolerance in np.logspace(0, -12, 25):
         if data.risk(fit(tolerance)) - minimum <= TOLERANCE:
-            return best_time(partial(fit, tolerance))
+            return best_times(ROUNDS, partial(fit, tolerance))[0]
     raise SystemExit("never came within 1e-10")
 
 
 def time_parse(file: str) -> float:
     import xgboost
 
-    return best_time(lambda: xgboost.DMatrix(f"{file}?format=libsvm", nthread=1), runs=3)
+    return best_times(3, lambda: xgboost.DMatrix(f"{file}?format=libsvm", nthread=1))[0]
 
 
 def time_factorization_step(file: str) -> float:
@@ -136,7 +125,7 @@ def time_factorization_step(file: str) -> float:
     reader = surprise.Reader(line_format="user item rating timestamp", sep=",", skip_lines=1)
     ratings = surprise.Dataset.load_from_file(file, reader).build_full_trainset()
     models = (surprise.SVD(n_factors=10, n_epochs=epochs, biased=False) for epochs in (2, 12))
-    short, long = (best_time(partial(model.fit, ratings)) for model in models)
+    short, long = best_times(ROUNDS, *(partial(model.fit, ratings) for model in models))
     return float((long - short) / (10 * ratings.n_ratings))
 
 

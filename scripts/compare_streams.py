@@ -19,7 +19,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from compare_vowpal_wabbit import SMALLEST_CHANCE, run, vowpal_wabbit
+from common import parser_for, run
+from compare_vowpal_wabbit import SMALLEST_CHANCE, vowpal_wabbit
 from river import linear_model, preprocessing
 from sklearn.datasets import load_svmlight_file
 
@@ -70,8 +71,8 @@ def numbers(answers: str) -> list[float]:
 def by_strsaga(stream: Stream, folder: Path, binary: str) -> list[float]:
     (train, test), model = stream.save(folder, ""), ["--model", folder / "model"]
     loss = "squared" if stream.is_regression else "logistic"
-    online = run(binary, "train", train, *model, "--loss", loss, "--predictions", "-")
-    return numbers(online + ("" if stream.drifts else run(binary, "predict", test, *model)))
+    online = run(binary, "train", train, *model, "--loss", loss, "--predictions", "-").output
+    return numbers(online + ("" if stream.drifts else run(binary, "predict", test, *model).output))
 
 
 def by_vowpal_wabbit(stream: Stream, folder: Path) -> list[float]:
@@ -207,9 +208,8 @@ def compare(stream: Stream, binary: str) -> Iterator[float]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = parser_for(__doc__)
     parser.add_argument("files", nargs="*", type=Path)
-    parser.add_argument("--strsaga", default="target/release/strsaga", help="the binary")
     parser.add_argument("--regression", action="store_true", help="the files' labels are values")
     parser.add_argument("--drifts", action="store_true", help="keep the files' rows in order")
     parser.add_argument("--seed", type=int, default=0, help="for making or shuffling the rows")

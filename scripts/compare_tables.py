@@ -8,8 +8,6 @@ The table is seeded. It has numbers, categories, missing values of both, weights
 The exit status is 1 if any optimum differs by more than 1e-9.
 """
 
-import argparse
-import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
@@ -18,10 +16,10 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from common import parser_for, run
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.preprocessing import StandardScaler
 
-ROOT = Path(__file__).resolve().parent.parent
 ROWS = 3000
 L2 = 1e-3
 TOLERANCE = 1e-9
@@ -104,23 +102,18 @@ def formats(table: pd.DataFrame) -> dict[str, Callable[[Path], object]]:
     }
 
 
-def optimum(binary: Path, write: Callable[[Path], object], loss: str) -> float:
+def optimum(binary: str, write: Callable[[Path], object], loss: str) -> float:
     (unused,) = set(LABELS.values()) - {LABELS[loss]}
     with tempfile.TemporaryDirectory() as name:
         config, out = Path(name) / "job.toml", Path(name) / "out"
         config.write_text(CONFIG.format(loss=loss, l2=L2, label=LABELS[loss], unused=unused))
         write(Path(name) / "table")
-        command = [str(binary), "run", str(config), "--out", str(out)]
-        ran = subprocess.run(command, check=False, capture_output=True, text=True)
-        if ran.returncode != 0:
-            sys.exit(ran.stderr)
+        run(binary, "run", config, "--out", out)
         return float(pd.read_csv(out / "curves.csv")["optimum"][0])
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--binary", type=Path, default=ROOT / "target/release/strsaga")
-    binary, table, agrees = parser.parse_args().binary, shop(), True
+    binary, table, agrees = parser_for(__doc__).parse_args().strsaga, shop(), True
     print("| loss | format | scikit-learn | strsaga | difference |\n|---|---|--:|--:|--:|")
     for loss in LABELS:
         expected = reference(table, loss)

@@ -1,7 +1,7 @@
 """Set STRSAGA+ and STRSAGA-Newton beside the best tuned rival: the tables of docs/variants.md.
 
     pip install pandas scikit-learn
-    python scripts/compare_variants.py DATA_FOLDER [--only a9a] [--strsaga target/release/strsaga]
+    python scripts/compare_variants.py DATA_FOLDER [--only a9a]
 
 A data set whose file is not in DATA_FOLDER is left out, and named. Tuning the rivals takes minutes,
 so their runs are kept in --out and used again; delete that folder after changing one.
@@ -9,7 +9,6 @@ so their runs are kept in --out and used again; delete that folder after changin
 
 import argparse
 import json
-import subprocess
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -17,6 +16,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from common import parser_for, run
 from sklearn import datasets
 
 RATIOS = (1, 5)
@@ -87,7 +87,7 @@ BUNDLED: dict[str, Callable[[], tuple[np.ndarray, np.ndarray]]] = {
 }
 
 
-def run(strsaga: str, config: str, folder: Path, reuse: bool) -> pd.DataFrame:
+def late_logs(strsaga: str, config: str, folder: Path, reuse: bool) -> pd.DataFrame:
     """The logarithm of late suboptimality, for each repeat and algorithm."""
     file = folder.parent / f"{folder.name}.toml"
     is_done = (folder / "curves.csv").exists() and file.exists() and file.read_text() == config
@@ -95,8 +95,7 @@ def run(strsaga: str, config: str, folder: Path, reuse: bool) -> pd.DataFrame:
         file.unlink(missing_ok=True)
         draft = folder.parent / "running.toml"
         draft.write_text(config)
-        command = [strsaga, "run", str(draft), "--out", str(folder), "--no-plots"]
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        run(strsaga, "run", draft, "--out", folder, "--no-plots")
         draft.rename(file)
     tolerance = json.loads((folder / "run.json").read_text())["reference"]["tolerance"]
     curves = pd.read_csv(folder / "curves.csv")
@@ -121,8 +120,10 @@ def cells(case: Case, path: Path, budget: int, options: argparse.Namespace) -> l
     name = f"{case.title.replace(',', '').replace(' ', '-')}-{budget}"
     variants = PLUS if case.is_wide else PLUS + NEWTON
     # One seed gives both runs the same streams.
-    rivals = run(options.strsaga, head + RIVALS, options.out / f"{name}-rivals", reuse=True)
-    ours = run(options.strsaga, head + variants, options.out / f"{name}-variants", reuse=False)
+    rivals = late_logs(options.strsaga, head + RIVALS, options.out / f"{name}-rivals", reuse=True)
+    ours = late_logs(
+        options.strsaga, head + variants, options.out / f"{name}-variants", reuse=False
+    )
     best = str(rivals.mean().idxmin())
     score = f"{np.exp(rivals[best].mean()):.1e}".replace("e-0", "e-").replace("e+0", "e")
     leads = [
@@ -133,12 +134,9 @@ def cells(case: Case, path: Path, budget: int, options: argparse.Namespace) -> l
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = parser_for(__doc__)
     parser.add_argument("data", type=Path, help="the folder of the data sets")
     parser.add_argument("--only", default="", help="only the data sets whose title has this text")
-    parser.add_argument("--strsaga", default="strsaga", help="the program")
     parser.add_argument("--out", type=Path, default=Path("results/variants"), help="for the runs")
     options = parser.parse_args()
     options.out.mkdir(parents=True, exist_ok=True)

@@ -12,11 +12,9 @@ Needs `pip install numpy vowpalwabbit`.
 
 import argparse
 import math
-import os
 import resource
 import shlex
 import statistics
-import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -24,6 +22,7 @@ from pathlib import Path
 
 import numpy as np
 import vowpalwabbit
+from common import parser_for, run
 
 # Keeps the logarithm finite for a prediction that is certain and wrong.
 SMALLEST_CHANCE = 1e-15
@@ -31,14 +30,6 @@ SHORT_ROWS = (2000, 20_000)
 
 # The ids and the values of each row.
 Entries = tuple[np.ndarray, np.ndarray]
-
-
-def run(*command: object) -> str:
-    words = [str(word) for word in command]
-    done = subprocess.run(words, capture_output=True, text=True, check=False)
-    if done.returncode != 0:
-        raise SystemExit(f"{shlex.join(words)} failed:\n{done.stderr}")
-    return done.stdout
 
 
 def vowpal_wabbit(*arguments: object) -> None:
@@ -137,7 +128,7 @@ def compare(train: Path, test: Path, options: argparse.Namespace, work: Path) ->
     times = [(seconds(run, *ours), seconds(vowpal_wabbit, *theirs)) for _ in range(options.repeats)]
     (our_clock, our_work), (their_clock, their_work) = np.median(times, axis=0)
 
-    answers = run(options.strsaga, "predict", test, "--model", work / "ours")
+    answers = run(options.strsaga, "predict", test, "--model", work / "ours").output
     our_loss = log_loss([float(line.split()[1]) for line in answers.splitlines()], signs)
     vowpal_wabbit("-t", "-i", work / "theirs", "-d", work / "test.vw", "-p", work / "scores")
     scores = map(float, (work / "scores").read_text().split())
@@ -153,23 +144,17 @@ def peak_megabytes(rows: int, options: argparse.Namespace, work: Path) -> float:
     """Of training on a pipe whose every row has an id that no other has."""
     command = [options.strsaga, "train", "--model", str(work / "ours"), "--overwrite"]
     command += shlex.split(options.strsaga_options)
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL) as trainer:
-        assert trainer.stdin is not None
-        for start in range(0, rows, 100_000):
-            numbers = range(start, min(start + 100_000, rows))
-            lines = (f"{row % 7 // 4} {1 + row % 91}:1 {10**12 + row}:1\n" for row in numbers)
-            trainer.stdin.write("".join(lines).encode())
-        trainer.stdin.close()
-        _, status, usage = os.wait4(trainer.pid, 0)
-    if status != 0:
-        raise SystemExit(f"{shlex.join(command)} failed")
-    return usage.ru_maxrss / 1024
+    blocks = (range(start, min(start + 100_000, rows)) for start in range(0, rows, 100_000))
+    lines = (
+        "".join(f"{row % 7 // 4} {1 + row % 91}:1 {10**12 + row}:1\n" for row in block).encode()
+        for block in blocks
+    )
+    return run(*command, feed=lines).peak_bytes / 2**20
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = parser_for(__doc__)
     parser.add_argument("files", nargs="*", type=Path, metavar="TRAIN TEST", help="plain text")
-    parser.add_argument("--strsaga", default="target/release/strsaga", help="the binary")
     parser.add_argument("--strsaga-options", default="", help="as in --strsaga-options='--l2 1e-5'")
     parser.add_argument("--vw-options", default="", help="as in --vw-options='-l 2'")
     parser.add_argument("--repeats", type=int, default=7, help="timings to take the median of")

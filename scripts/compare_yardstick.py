@@ -7,18 +7,15 @@ Each job has the paper's four algorithms with fixed steps, and 100 ticks. strsag
 median of five whole processes. The yardstick's leaves out its start-up and compilation.
 """
 
-import argparse
 import json
-import os
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from typing import NamedTuple
 
-ONE_THREAD = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+from common import ONE_THREAD, parser_for, run
+
 ALGORITHMS = ("strsaga", "dynasaga", "sgd", "ssvrg")
 
 
@@ -53,24 +50,18 @@ JOBS = [
 
 def strsaga_seconds(program: str, config: Path) -> float:
     command = [program, "run", str(config), "--jobs=1", "--no-plots", f"--out={config}.out"]
-    times = []
-    for _ in range(5):
-        start = time.perf_counter()
-        subprocess.run(command, check=True, capture_output=True)
-        times.append(time.perf_counter() - start)
-    return statistics.median(times)
+    return statistics.median(run(*command).seconds for _ in range(5))
 
 
 def yardstick_seconds(config: Path) -> float:
     command = [sys.executable, str(Path(__file__).with_name("yardstick.py")), str(config)]
-    return float(json.loads(subprocess.check_output(command, env=ONE_THREAD))["total"])
+    return float(json.loads(run(*command, env=ONE_THREAD).output)["total"])
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = parser_for(__doc__)
     parser.add_argument("--a9a", type=Path, help="the file a9a")
     parser.add_argument("--reuters", type=Path, help="Reuters-21578, or other rows of unit length")
-    parser.add_argument("--strsaga", default="strsaga", help="the program")
     arguments = parser.parse_args()
     print("| data | arrivals | ρ/λ | repeats | Python, s | strsaga, s | ratio |")
     with tempfile.TemporaryDirectory() as folder:

@@ -5,15 +5,15 @@ It reruns one sweep under many seeds. The truth is the geometric mean over all o
 is compared with the next few, on one cell and on all of them.
 """
 
-import argparse
 import csv
 import io
 import json
 import statistics
-import subprocess
 import tempfile
 from collections import defaultdict
 from pathlib import Path
+
+from common import parser_for, run
 
 CONFIG = """
 repeats = 5
@@ -31,10 +31,8 @@ MARGINS = ["0.05", "0"]
 
 
 def call(*command: str | Path) -> str:
-    done = subprocess.run([*command, "--jobs=1"], capture_output=True, text=True, check=False)
-    if done.returncode > 1:
-        raise SystemExit(done.stderr)
-    return done.stdout
+    """`compare` exits with 1 when it raises an alarm."""
+    return run(*command, "--jobs=1", statuses=(0, 1)).output
 
 
 def print_coverage(binary: str, sweeps: list[Path]) -> None:
@@ -76,8 +74,7 @@ def print_alarms(binary: str, name: str, folders: list[Path], partners: int) -> 
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--binary", default="strsaga")
+    parser = parser_for(__doc__)
     parser.add_argument("--seeds", type=int, default=200)
     parser.add_argument("--partners", type=int, default=2, help="reruns to compare each with")
     arguments = parser.parse_args()
@@ -87,13 +84,13 @@ def main() -> None:
         sweeps = [Path(scratch, str(seed)) for seed in range(arguments.seeds)]
         for sweep in sweeps:
             seed = f"--set=seed={sweep.name}"
-            call(arguments.binary, "sweep", config, seed, "--no-plots", "--out", sweep)
-        print_coverage(arguments.binary, sweeps)
+            call(arguments.strsaga, "sweep", config, seed, "--no-plots", "--out", sweep)
+        print_coverage(arguments.strsaga, sweeps)
         cells = [
             it / json.loads((it / "sweep.json").read_text())["cells"][0]["folder"] for it in sweeps
         ]
-        print_alarms(arguments.binary, "one cell", cells, arguments.partners)
-        print_alarms(arguments.binary, "all cells", sweeps, arguments.partners)
+        print_alarms(arguments.strsaga, "one cell", cells, arguments.partners)
+        print_alarms(arguments.strsaga, "all cells", sweeps, arguments.partners)
 
 
 if __name__ == "__main__":
