@@ -9,6 +9,7 @@ so their runs are kept in --out and used again; delete that folder after changin
 
 import argparse
 import json
+import subprocess
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,7 +17,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from common import parser_for, run
+from common import parser_for
 from sklearn import datasets
 
 RATIOS = (1, 5)
@@ -87,7 +88,7 @@ BUNDLED: dict[str, Callable[[], tuple[np.ndarray, np.ndarray]]] = {
 }
 
 
-def late_logs(strsaga: str, config: str, folder: Path, reuse: bool) -> pd.DataFrame:
+def run(strsaga: str, config: str, folder: Path, reuse: bool) -> pd.DataFrame:
     """The logarithm of late suboptimality, for each repeat and algorithm."""
     file = folder.parent / f"{folder.name}.toml"
     is_done = (folder / "curves.csv").exists() and file.exists() and file.read_text() == config
@@ -95,7 +96,8 @@ def late_logs(strsaga: str, config: str, folder: Path, reuse: bool) -> pd.DataFr
         file.unlink(missing_ok=True)
         draft = folder.parent / "running.toml"
         draft.write_text(config)
-        run(strsaga, "run", draft, "--out", folder, "--no-plots")
+        command = [strsaga, "run", str(draft), "--out", str(folder), "--no-plots"]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
         draft.rename(file)
     tolerance = json.loads((folder / "run.json").read_text())["reference"]["tolerance"]
     curves = pd.read_csv(folder / "curves.csv")
@@ -120,10 +122,8 @@ def cells(case: Case, path: Path, budget: int, options: argparse.Namespace) -> l
     name = f"{case.title.replace(',', '').replace(' ', '-')}-{budget}"
     variants = PLUS if case.is_wide else PLUS + NEWTON
     # One seed gives both runs the same streams.
-    rivals = late_logs(options.strsaga, head + RIVALS, options.out / f"{name}-rivals", reuse=True)
-    ours = late_logs(
-        options.strsaga, head + variants, options.out / f"{name}-variants", reuse=False
-    )
+    rivals = run(options.strsaga, head + RIVALS, options.out / f"{name}-rivals", reuse=True)
+    ours = run(options.strsaga, head + variants, options.out / f"{name}-variants", reuse=False)
     best = str(rivals.mean().idxmin())
     score = f"{np.exp(rivals[best].mean()):.1e}".replace("e-0", "e-").replace("e+0", "e")
     leads = [
