@@ -81,9 +81,7 @@ impl<M: Model> Ssvrg<M> {
         let model = self.iterate.model;
         let (mut at_anchor, mut change) = (model.zero_gradient(), model.zero_gradient());
         let pull = 1.0 / self.stage.batch_weight;
-        vectorized(
-            #[inline(always)]
-            || {
+        vectorized!(|| {
                 for (_, row) in fresh.visit(0..fresh.len()) {
                     model.gradient(row, &self.anchor, 1.0, &mut at_anchor);
                     self.used.admit(row.weight());
@@ -97,8 +95,7 @@ impl<M: Model> Ssvrg<M> {
                     change.as_mut().iter_mut().zip(at_anchor.as_ref()).for_each(|(a, b)| *a -= b);
                     self.iterate.step_with_sum(row, &change, self.used.emphasis(row), pull, 0.0);
                 }
-            },
-        );
+            });
     }
 
     fn start_next_stage(&mut self) {

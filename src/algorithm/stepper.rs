@@ -85,23 +85,19 @@ impl<R: Rule> Algorithm for Stepper<R> {
         let Self { rule, order, sample, average } = self;
         rule.grow(arrived.features());
         average.iter_mut().for_each(|average| average.grow(arrived.features()));
-        vectorized(
-            #[inline(always)]
-            || {
-                let (admitted, revisited) = order.tick(arrived.len(), budget);
-                for (point, row) in
-                    arrived.visit(admitted.chain(revisited)).with_weights(rule.cells())
-                {
-                    if point == sample.size() {
-                        sample.admit(row.weight());
-                    }
-                    if let Some(average) = average {
-                        average.observe(row, |column| rule.weight(column));
-                    }
-                    rule.step(Visit { row, point, emphasis: sample.emphasis(row), sample });
+        vectorized!(|| {
+            let (admitted, revisited) = order.tick(arrived.len(), budget);
+            for (point, row) in arrived.visit(admitted.chain(revisited)).with_weights(rule.cells())
+            {
+                if point == sample.size() {
+                    sample.admit(row.weight());
                 }
-            },
-        );
+                if let Some(average) = average {
+                    average.observe(row, |column| rule.weight(column));
+                }
+                rule.step(Visit { row, point, emphasis: sample.emphasis(row), sample });
+            }
+        });
     }
 
     fn write_weights(&self, weights: &mut [f64]) {

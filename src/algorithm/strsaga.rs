@@ -77,9 +77,7 @@ impl<M: Model> Algorithm for Strsaga<M> {
         let most_admitted = arrived.len().min(self.sample.size() + budget.div_ceil(2) as usize);
         self.iterate.grow(arrived.features());
         self.stored.resize(self.retired + most_admitted * width, 0.0);
-        vectorized(
-            #[inline(always)]
-            || {
+        vectorized!(|| {
                 let mut gradient = self.iterate.model.zero_gradient();
                 let width = gradient.as_ref().len();
                 let schedule = self.schedule(arrived.len(), budget);
@@ -102,8 +100,7 @@ impl<M: Model> Algorithm for Strsaga<M> {
                     self.iterate.step_with_sum(row, &gradient, emphasis, pull, row.weight());
                     self.gradients += 1;
                 }
-            },
-        );
+            });
         self.iterations += budget;
     }
 

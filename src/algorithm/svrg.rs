@@ -130,14 +130,11 @@ impl Algorithm for Svrg {
         self.average.iter_mut().for_each(|average| average.grow(arrived.features()));
         let mut left = if arrived.is_empty() { 0 } else { budget };
         self.gradients += left;
-        vectorized(
-            #[inline(always)]
-            || {
+        vectorized!(|| {
                 while left > 0 {
                     left -= self.work(arrived, left);
                 }
-            },
-        );
+            });
     }
 
     fn write_weights(&self, weights: &mut [f64]) {

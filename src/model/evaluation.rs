@@ -127,31 +127,28 @@ impl<'a> Evaluator<'a> {
         let strangers = self.strangers.as_ref().filter(|_| lengths.last() > 0.0);
         let strangers = strangers.map(|it| (it, it.guess(lengths)));
         predictions.clear();
-        vectorized(
-            #[inline(always)]
-            || {
-                let (zero, mut losses) = (Batch::splat(0.0), LossSum::new());
-                let (mut mistakes, mut counts) = (zero, zero);
-                for (index, row) in rows.visit(0..rows.len()).with_weights(weights) {
-                    let (mut prediction, _) = model.predict(row, weights);
-                    if let Some((strangers, guess)) = strangers {
-                        let known_from = Batch::splat(strangers.known_from(row));
-                        prediction = lengths.if_below(known_from, guess, prediction);
-                    }
-                    predictions.push(prediction);
-                    let place = Batch::splat(index as f64);
-                    let ends = place.if_below(from, zero, to);
-                    let loss = model.loss().expand(prediction, row.label()).within(index, ends);
-                    losses.add(weighted(loss, row.weight()));
-                    let count = place.if_below(ends, Batch::splat(row.weight()), zero);
-                    let positive = f64::from(row.label() > 0.0);
-                    let (if_yes, if_no) = (count * (1.0 - positive), count * positive);
-                    mistakes = mistakes + zero.if_below(prediction, if_yes, if_no);
-                    counts = counts + count;
+        vectorized!(|| {
+            let (zero, mut losses) = (Batch::splat(0.0), LossSum::new());
+            let (mut mistakes, mut counts) = (zero, zero);
+            for (index, row) in rows.visit(0..rows.len()).with_weights(weights) {
+                let (mut prediction, _) = model.predict(row, weights);
+                if let Some((strangers, guess)) = strangers {
+                    let known_from = Batch::splat(strangers.known_from(row));
+                    prediction = lengths.if_below(known_from, guess, prediction);
                 }
-                [losses.total(), mistakes, counts]
-            },
-        )
+                predictions.push(prediction);
+                let place = Batch::splat(index as f64);
+                let ends = place.if_below(from, zero, to);
+                let loss = model.loss().expand(prediction, row.label()).within(index, ends);
+                losses.add(weighted(loss, row.weight()));
+                let count = place.if_below(ends, Batch::splat(row.weight()), zero);
+                let positive = f64::from(row.label() > 0.0);
+                let (if_yes, if_no) = (count * (1.0 - positive), count * positive);
+                mistakes = mistakes + zero.if_below(prediction, if_yes, if_no);
+                counts = counts + count;
+            }
+            [losses.total(), mistakes, counts]
+        })
     }
 
     /// Adds the AUC of the test rows, which were scored last.
@@ -183,19 +180,16 @@ fn in_lanes(counts: &[usize]) -> Batch {
 /// The objective in each lane, on that lane's prefix. The last prefix is the longest.
 pub(super) fn risk<V: Lanes>(model: impl Model, rows: RowsView, lengths: V, weights: &[V]) -> V {
     let counts = lengths.map(|length| rows.slice(0..length as usize).total_weight());
-    vectorized(
-        #[inline(always)]
-        || {
-            let mut losses = LossSum::new();
-            for (index, row) in rows.visit(0..lengths.last() as usize).with_weights(weights) {
-                let (prediction, penalty) = model.predict(row, weights);
-                let mut loss = model.loss().expand(prediction, row.label());
-                loss.summand = loss.summand + penalty;
-                losses.add(weighted(loss.within(index, lengths), row.weight()));
-            }
-            losses.total() / counts + inner(weights, weights) * (model.weight_decay() / 2.0)
-        },
-    )
+    vectorized!(|| {
+        let mut losses = LossSum::new();
+        for (index, row) in rows.visit(0..lengths.last() as usize).with_weights(weights) {
+            let (prediction, penalty) = model.predict(row, weights);
+            let mut loss = model.loss().expand(prediction, row.label());
+            loss.summand = loss.summand + penalty;
+            losses.add(weighted(loss.within(index, lengths), row.weight()));
+        }
+        losses.total() / counts + inner(weights, weights) * (model.weight_decay() / 2.0)
+    })
 }
 
 pub(super) fn factorization_risk(

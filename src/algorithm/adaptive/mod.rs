@@ -73,9 +73,7 @@ impl Adaptive {
     #[inline(always)]
     fn learn_all(&mut self, rows: RowsView, mut report: impl FnMut(f64)) {
         self.filters.grow(rows.features());
-        vectorized(
-            #[inline(always)]
-            || {
+        vectorized!(|| {
                 for index in 0..rows.len() {
                     if index + 1 < rows.len() {
                         self.filters.expect(rows.row(index + 1));
@@ -163,9 +161,7 @@ impl Algorithm for Adaptive {
     }
 
     fn predict(&self, row: Row) -> f64 {
-        vectorized(
-            #[inline(always)]
-            || sum(self.filters.margin(row) * self.mix()),
+        vectorized!(|| sum(self.filters.margin(row) * self.mix()),
         )
     }
 

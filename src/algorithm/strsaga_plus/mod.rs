@@ -46,9 +46,7 @@ impl Algorithm for StrsagaPlus {
             self.stored.drain(..std::mem::take(&mut self.retired));
             self.iterate.recount(arrived.slice(0..self.stored.len()), &self.stored);
         }
-        vectorized(
-            #[inline(always)]
-            || {
+        vectorized!(|| {
                 let (admitted, revisited) = self.order.tick(arrived.len(), budget);
                 for (point, row) in arrived.visit(admitted).with_weights(self.iterate.cells()) {
                     self.stored.push(self.iterate.admit(row));
@@ -62,8 +60,7 @@ impl Algorithm for StrsagaPlus {
                     stored[point] = self.iterate.revisit(row, stored[point]);
                     self.iterate.deflate_if_due(arrived);
                 }
-            },
-        );
+            });
     }
 
     fn write_weights(&self, weights: &mut [f64]) {

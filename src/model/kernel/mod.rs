@@ -12,19 +12,31 @@ pub use sigmoid::tabulated_sigmoid;
 
 use crate::data::Row;
 
-/// Runs `work` with the widest instructions that this processor has.
+/// Runs a closure with the widest instructions that this processor has.
 ///
-/// Only inlined code gains, so mark the closure and all that it calls `#[inline(always)]`.
-/// With `-C symbol-mangling-version=v0`, a profile names each use by the function that it is in.
-/// A debug build has the plain instructions only, which saves compiling every kernel three times.
-#[cfg_attr(
-    not(debug_assertions),
-    multiversion::multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))
-)]
-#[cfg_attr(debug_assertions, inline(never))]
-pub fn vectorized<R, F: FnOnce() -> R>(work: F) -> R {
-    work()
+/// Only inlined code gains, so mark all that it calls `#[inline(always)]`. It is a macro so that a
+/// profile names each kernel by the function that it is in. A debug build has the plain
+/// instructions only, which saves compiling every kernel three times.
+macro_rules! vectorized {
+    (|| $work:expr $(,)?) => {{
+        #[cfg_attr(
+            not(debug_assertions),
+            multiversion::multiversion(targets(
+                "x86_64+avx512f+avx512dq+avx512vl",
+                "x86_64+avx2"
+            ))
+        )]
+        #[cfg_attr(debug_assertions, inline(never))]
+        fn kernel<R, F: FnOnce() -> R>(work: F) -> R {
+            work()
+        }
+        kernel(
+            #[inline(always)]
+            || $work,
+        )
+    }};
 }
+pub(crate) use vectorized;
 
 /// xᵀw in each lane.
 #[inline(always)]

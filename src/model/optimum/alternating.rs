@@ -116,46 +116,43 @@ fn fit_side<const USUAL: bool>(
     let (zero, one) = (Batch::splat(0.0), Batch::splat(1.0));
     let mut normal = vec![zero; rank * rank];
     let [mut pull, mut step] = [(); 2].map(|()| vec![zero; rank]);
-    vectorized(
-        #[inline(always)]
-        || {
-            let rank = if USUAL { Factorization::USUAL_RANK } else { rank };
-            let (normal, pull, step) =
-                (&mut normal[..rank * rank], &mut pull[..rank], &mut step[..rank]);
-            let mut fall = zero;
-            for (column, ratings) in side.iter().enumerate() {
-                let arrived = ratings.partition_point(|it| f64::from(it.index) < lengths.last());
-                if arrived == 0 {
-                    continue;
-                }
-                normal.fill(zero);
-                pull.fill(zero);
-                let mut count = zero;
-                for group in ratings[..arrived].chunks(GROUP) {
-                    count = count + add_ratings(group, lengths, factors, normal, pull);
-                }
-                let own = &mut factors[column * rank..][..rank];
-                // This turns the right-hand side into the negative gradient.
-                for (i, line) in normal.chunks_exact_mut(rank).enumerate() {
-                    line[i] = line[i] + count * l2;
-                    pull[i] = pull[i] - inner(&line[..=i], own);
-                    for (pull, &entry) in pull[..i].iter_mut().zip(&*line) {
-                        *pull = *pull - entry * own[i];
-                    }
-                    // The nudge keeps the system solvable when the ratings dwarf the penalty.
-                    line[i] = zero.if_below(count, line[i] * (1.0 + 1e-11), one);
-                }
-                step.copy_from_slice(pull);
-                cholesky::factor(normal, rank);
-                cholesky::solve::<Batch, Batch>(normal, step);
-                fall = fall + inner(pull, step);
-                for (factor, &step) in own.iter_mut().zip(&*step) {
-                    *factor = *factor + step * stride;
-                }
+    vectorized!(|| {
+        let rank = if USUAL { Factorization::USUAL_RANK } else { rank };
+        let (normal, pull, step) =
+            (&mut normal[..rank * rank], &mut pull[..rank], &mut step[..rank]);
+        let mut fall = zero;
+        for (column, ratings) in side.iter().enumerate() {
+            let arrived = ratings.partition_point(|it| f64::from(it.index) < lengths.last());
+            if arrived == 0 {
+                continue;
             }
-            fall * (stride * (1.0 - stride / 2.0))
-        },
-    )
+            normal.fill(zero);
+            pull.fill(zero);
+            let mut count = zero;
+            for group in ratings[..arrived].chunks(GROUP) {
+                count = count + add_ratings(group, lengths, factors, normal, pull);
+            }
+            let own = &mut factors[column * rank..][..rank];
+            // This turns the right-hand side into the negative gradient.
+            for (i, line) in normal.chunks_exact_mut(rank).enumerate() {
+                line[i] = line[i] + count * l2;
+                pull[i] = pull[i] - inner(&line[..=i], own);
+                for (pull, &entry) in pull[..i].iter_mut().zip(&*line) {
+                    *pull = *pull - entry * own[i];
+                }
+                // The nudge keeps the system solvable when the ratings dwarf the penalty.
+                line[i] = zero.if_below(count, line[i] * (1.0 + 1e-11), one);
+            }
+            step.copy_from_slice(pull);
+            cholesky::factor(normal, rank);
+            cholesky::solve::<Batch, Batch>(normal, step);
+            fall = fall + inner(pull, step);
+            for (factor, &step) in own.iter_mut().zip(&*step) {
+                *factor = *factor + step * stride;
+            }
+        }
+        fall * (stride * (1.0 - stride / 2.0))
+    })
 }
 
 /// Adds a group of ratings to the lower triangle and the right-hand side of their column's normal

@@ -36,10 +36,7 @@ impl<V: Lanes> Certificate<V> {
     /// relative error `roundoff`.
     pub fn tighten(&mut self, prefixes: &Prefixes<V>, height: V, residual: &[V], roundoff: V) {
         let slope = self.at.slope + (height * 2.0).map(f64::sqrt);
-        let norm = vectorized(
-            #[inline(always)]
-            || inner(residual, residual),
-        );
+        let norm = vectorized!(|| inner(residual, residual));
         let norm = norm.map(f64::sqrt) + prefixes.gradient_error(slope, roundoff);
         let excess = (height + norm * norm * (0.5 / prefixes.model.l2)) * MARGIN;
         // `max` passes over a bound that overflowed to NaN.
@@ -98,26 +95,23 @@ pub fn after_step<V: Lanes>(
         Loss::Squared => (f64::INFINITY, 0.5),
     };
     let mut sums = vec![Wide::new(zero); weights.len()];
-    vectorized(
-        #[inline(always)]
-        || {
-            let mut height = zero;
-            for (index, row) in prefixes.rows.visit(0..prefixes.longest()) {
-                let weight = prefixes.weight(index, row);
-                let slope = loss.expand(kernel::dot(row, weights), row.label()).slope;
-                let shift = direction.map_or(zero, |it| zero - kernel::dot(row, it));
-                let shift = shift.map(|it| it.clamp(-reach, reach));
-                let change = weight * loss.curvature(slope) * shift;
-                height = height + change * shift * steepness;
-                let slope = Wide::new(weight * slope).plus(Wide::new(change));
-                for (column, value) in row.entries() {
-                    sums[column] = sums[column].plus(slope.times(value));
-                }
+    vectorized!(|| {
+        let mut height = zero;
+        for (index, row) in prefixes.rows.visit(0..prefixes.longest()) {
+            let weight = prefixes.weight(index, row);
+            let slope = loss.expand(kernel::dot(row, weights), row.label()).slope;
+            let shift = direction.map_or(zero, |it| zero - kernel::dot(row, it));
+            let shift = shift.map(|it| it.clamp(-reach, reach));
+            let change = weight * loss.curvature(slope) * shift;
+            height = height + change * shift * steepness;
+            let slope = Wide::new(weight * slope).plus(Wide::new(change));
+            for (column, value) in row.entries() {
+                sums[column] = sums[column].plus(slope.times(value));
             }
-            for ((entry, sum), &weight) in residual.iter_mut().zip(&sums).zip(weights) {
-                *entry = sum.value() / prefixes.totals + weight * prefixes.model.l2;
-            }
-            height / prefixes.totals
-        },
-    )
+        }
+        for ((entry, sum), &weight) in residual.iter_mut().zip(&sums).zip(weights) {
+            *entry = sum.value() / prefixes.totals + weight * prefixes.model.l2;
+        }
+        height / prefixes.totals
+    })
 }

@@ -119,39 +119,35 @@ impl<'a, V: Lanes> DualAscent<'a, V> {
         let (weights, duals) = (&mut self.weights[..], &mut self.duals[..]);
         order.shuffle(&mut self.rng);
         let picks = order.iter().map(|&index| (index as usize, ()));
-        vectorized(
-            #[inline(always)]
-            || {
-                let (zero, reach) = (V::splat(0.0), V::splat(1.0 / l2) / totals);
-                let mut estimate = zero;
-                for (index, row, ()) in
-                    Prefetched::with_table(rows, picks, duals, 1).with_weights(weights)
-                {
-                    let reach =
-                        V::splat(index as f64).if_below(lengths, reach * row.weight(), zero);
-                    let old = duals[index];
-                    let stiffness = reach * old.squared_norm;
-                    let Dual { mut anchor, mut slope, .. } = old;
-                    if first_visit {
-                        slope = loss.slopes(anchor, row.label());
-                    }
-                    let prediction = kernel::dot(row, weights);
-                    let mismatch = prediction - anchor;
-                    let gap = reach * loss.curvature(slope) * mismatch * mismatch * (l2 / 2.0);
-                    estimate = estimate + gap;
-                    // A first visit starts far from its answer.
-                    for _ in 0..if first_visit { 3 } else { 1 } {
-                        let residual = prediction - (anchor + stiffness * (slope - old.slope));
-                        let damping = V::splat(1.0) / (stiffness * loss.curvature(slope) + 1.0);
-                        anchor = damped(loss, anchor, anchor + residual * damping);
-                        slope = loss.slopes(anchor, row.label());
-                    }
-                    duals[index] = Dual { anchor, slope, gap: gap.total(), ..old };
-                    kernel::add(row, reach * (old.slope - slope), weights);
+        vectorized!(|| {
+            let (zero, reach) = (V::splat(0.0), V::splat(1.0 / l2) / totals);
+            let mut estimate = zero;
+            for (index, row, ()) in
+                Prefetched::with_table(rows, picks, duals, 1).with_weights(weights)
+            {
+                let reach = V::splat(index as f64).if_below(lengths, reach * row.weight(), zero);
+                let old = duals[index];
+                let stiffness = reach * old.squared_norm;
+                let Dual { mut anchor, mut slope, .. } = old;
+                if first_visit {
+                    slope = loss.slopes(anchor, row.label());
                 }
-                estimate
-            },
-        )
+                let prediction = kernel::dot(row, weights);
+                let mismatch = prediction - anchor;
+                let gap = reach * loss.curvature(slope) * mismatch * mismatch * (l2 / 2.0);
+                estimate = estimate + gap;
+                // A first visit starts far from its answer.
+                for _ in 0..if first_visit { 3 } else { 1 } {
+                    let residual = prediction - (anchor + stiffness * (slope - old.slope));
+                    let damping = V::splat(1.0) / (stiffness * loss.curvature(slope) + 1.0);
+                    anchor = damped(loss, anchor, anchor + residual * damping);
+                    slope = loss.slopes(anchor, row.label());
+                }
+                duals[index] = Dual { anchor, slope, gap: gap.total(), ..old };
+                kernel::add(row, reach * (old.slope - slope), weights);
+            }
+            estimate
+        })
     }
 
     /// Certifies with the tangents at the anchors.
@@ -160,25 +156,22 @@ impl<'a, V: Lanes> DualAscent<'a, V> {
         let Prefixes { model: Linear { loss, l2 }, rows, totals, .. } = *prefixes;
         let (weights, duals, residual) =
             (&self.weights[..], &self.duals[..], &mut self.residual[..]);
-        let (at, height) = vectorized(
-            #[inline(always)]
-            || {
-                residual.fill(V::splat(0.0));
-                let (mut losses, mut tangents) = (LossSum::new(), LossSum::new());
-                for (index, row) in rows.visit(0..duals.len()).with_weights(weights) {
-                    let (prediction, anchor) = (kernel::dot(row, weights), duals[index].anchor);
-                    losses.add(prefixes.weigh(index, row, loss.expand(prediction, row.label())));
-                    let mut tangent = loss.expand(anchor, row.label());
-                    tangent.summand = tangent.summand + tangent.slope * (prediction - anchor);
-                    let tangent = prefixes.weigh(index, row, tangent);
-                    tangents.add(tangent);
-                    kernel::add(row, tangent.slope, residual);
-                }
-                combine(V::splat(1.0) / totals, residual, V::splat(l2), weights);
-                let height = (losses.total() - tangents.total()).map(f64::abs) / totals;
-                (prefixes.evaluation(losses.total(), weights), height)
-            },
-        );
+        let (at, height) = vectorized!(|| {
+            residual.fill(V::splat(0.0));
+            let (mut losses, mut tangents) = (LossSum::new(), LossSum::new());
+            for (index, row) in rows.visit(0..duals.len()).with_weights(weights) {
+                let (prediction, anchor) = (kernel::dot(row, weights), duals[index].anchor);
+                losses.add(prefixes.weigh(index, row, loss.expand(prediction, row.label())));
+                let mut tangent = loss.expand(anchor, row.label());
+                tangent.summand = tangent.summand + tangent.slope * (prediction - anchor);
+                let tangent = prefixes.weigh(index, row, tangent);
+                tangents.add(tangent);
+                kernel::add(row, tangent.slope, residual);
+            }
+            combine(V::splat(1.0) / totals, residual, V::splat(l2), weights);
+            let height = (losses.total() - tangents.total()).map(f64::abs) / totals;
+            (prefixes.evaluation(losses.total(), weights), height)
+        });
         let mut certificate = Certificate::new(prefixes, at);
         certificate.tighten(prefixes, height, &self.residual, prefixes.sum_roundoff());
         certificate

@@ -141,39 +141,32 @@ impl<'a, V: Lanes> Newton<'a, V> {
         self.curvatures.resize(prefixes.longest(), V::splat(0.0));
         let (weights, gradient) = (&self.weights[..], &mut self.gradient[..]);
         let curvatures = &mut self.curvatures[..];
-        vectorized(
-            #[inline(always)]
-            || {
-                gradient.fill(V::splat(0.0));
-                let mut losses = LossSum::new();
-                for (index, row) in rows.visit(0..curvatures.len()) {
-                    let loss = model.loss.expand(kernel::dot(row, weights), row.label());
-                    curvatures[index] =
-                        model.loss.curvature(loss.slope) * prefixes.weight(index, row);
-                    let loss = prefixes.weigh(index, row, loss);
-                    losses.add(loss);
-                    kernel::add(row, loss.slope, gradient);
-                }
-                combine(V::splat(1.0) / totals, gradient, V::splat(model.l2), weights);
-                prefixes.evaluation(losses.total(), weights)
-            },
-        )
+        vectorized!(|| {
+            gradient.fill(V::splat(0.0));
+            let mut losses = LossSum::new();
+            for (index, row) in rows.visit(0..curvatures.len()) {
+                let loss = model.loss.expand(kernel::dot(row, weights), row.label());
+                curvatures[index] = model.loss.curvature(loss.slope) * prefixes.weight(index, row);
+                let loss = prefixes.weigh(index, row, loss);
+                losses.add(loss);
+                kernel::add(row, loss.slope, gradient);
+            }
+            combine(V::splat(1.0) / totals, gradient, V::splat(model.l2), weights);
+            prefixes.evaluation(losses.total(), weights)
+        })
     }
 
     /// Sets `product` to the Hessian times `vector`.
     fn hessian_times(&self, vector: &[V], product: &mut [V]) {
         let (Prefixes { model, rows, totals, .. }, curvatures) =
             (&self.prefixes, &self.curvatures[..]);
-        vectorized(
-            #[inline(always)]
-            || {
-                product.fill(V::splat(0.0));
-                for (index, row) in rows.visit(0..curvatures.len()) {
-                    kernel::add(row, kernel::dot(row, vector) * curvatures[index], product);
-                }
-                combine(V::splat(1.0) / *totals, product, V::splat(model.l2), vector);
-            },
-        );
+        vectorized!(|| {
+            product.fill(V::splat(0.0));
+            for (index, row) in rows.visit(0..curvatures.len()) {
+                kernel::add(row, kernel::dot(row, vector) * curvatures[index], product);
+            }
+            combine(V::splat(1.0) / *totals, product, V::splat(model.l2), vector);
+        });
     }
 
     /// Hessian⁻¹·gradient, as exactly as the quadratic model deserves or, if `exact`, as a

@@ -100,34 +100,28 @@ impl<'a> Preconditioner<'a> {
 
     /// Sets `result` to the approximate inverse times `vector`.
     pub fn apply<V: Lanes>(&self, vector: &[V], result: &mut [V]) {
-        vectorized(
-            #[inline(always)]
-            || {
-                result.copy_from_slice(vector);
-                match &self.inverse {
-                    Inverse::Diagonal(diagonal) => multiply(result, diagonal),
-                    Inverse::ByFeatures(factor) => {
-                        cholesky::solve::<f64, V>(factor.as_slice().expect("row-major"), result);
-                    }
-                    Inverse::ByRows { prior, roots, factor } => {
-                        multiply(result, prior);
-                        let mut pulls = Vec::with_capacity(roots.len());
-                        for (row, &root) in self.rows.iter().zip(roots) {
-                            pulls.push(kernel::dot(row, result) * root);
-                        }
-                        cholesky::solve::<f64, V>(
-                            factor.as_slice().expect("row-major"),
-                            &mut pulls,
-                        );
-                        result.copy_from_slice(vector);
-                        for ((row, &root), pull) in self.rows.iter().zip(roots).zip(pulls) {
-                            kernel::add(row, pull * -root, result);
-                        }
-                        multiply(result, prior);
-                    }
+        vectorized!(|| {
+            result.copy_from_slice(vector);
+            match &self.inverse {
+                Inverse::Diagonal(diagonal) => multiply(result, diagonal),
+                Inverse::ByFeatures(factor) => {
+                    cholesky::solve::<f64, V>(factor.as_slice().expect("row-major"), result);
                 }
-            },
-        );
+                Inverse::ByRows { prior, roots, factor } => {
+                    multiply(result, prior);
+                    let mut pulls = Vec::with_capacity(roots.len());
+                    for (row, &root) in self.rows.iter().zip(roots) {
+                        pulls.push(kernel::dot(row, result) * root);
+                    }
+                    cholesky::solve::<f64, V>(factor.as_slice().expect("row-major"), &mut pulls);
+                    result.copy_from_slice(vector);
+                    for ((row, &root), pull) in self.rows.iter().zip(roots).zip(pulls) {
+                        kernel::add(row, pull * -root, result);
+                    }
+                    multiply(result, prior);
+                }
+            }
+        });
     }
 }
 
@@ -159,21 +153,18 @@ fn by_features(rows: RowsView, share: impl Fn(usize) -> f64, stride: usize, l2: 
     let features = rows.features();
     let mut hessian = Array2::from_diag_elem(features, l2);
     let entries = hessian.as_slice_mut().expect("row-major");
-    vectorized(
-        #[inline(always)]
-        || {
-            for (index, row) in rows.visit((0..rows.len()).step_by(stride)) {
-                let weight = share(index) * stride as f64;
-                // Columns rise along a row, so this fills the lower triangle.
-                for (position, (column, value)) in row.entries().enumerate() {
-                    let line = &mut entries[column * features..][..features];
-                    kernel::add(row.first(position + 1), weight * value, line);
-                }
+    vectorized!(|| {
+        for (index, row) in rows.visit((0..rows.len()).step_by(stride)) {
+            let weight = share(index) * stride as f64;
+            // Columns rise along a row, so this fills the lower triangle.
+            for (position, (column, value)) in row.entries().enumerate() {
+                let line = &mut entries[column * features..][..features];
+                kernel::add(row.first(position + 1), weight * value, line);
             }
-            entries.iter_mut().step_by(features + 1).for_each(|entry| *entry *= 1.0 + NUDGE);
-            cholesky::factor(entries, features);
-        },
-    );
+        }
+        entries.iter_mut().step_by(features + 1).for_each(|entry| *entry *= 1.0 + NUDGE);
+        cholesky::factor(entries, features);
+    });
     Inverse::ByFeatures(hessian)
 }
 
@@ -185,30 +176,27 @@ fn by_rows(rows: RowsView, share: impl Fn(usize) -> f64, l2: f64) -> Inverse {
     let entries = factor.as_slice_mut().expect("row-major");
     // Eight rows of BP at a time, one in each lane.
     let mut dense = vec![Batch::splat(0.0); rows.features()];
-    vectorized(
-        #[inline(always)]
-        || {
-            for first in (0..size).step_by(Batch::COUNT) {
-                let block = rows.slice(first..size.min(first + Batch::COUNT));
-                for (lane, row) in block.iter().enumerate() {
-                    for (column, value) in row.entries() {
-                        dense[column].0[lane] = value * roots[first + lane] * prior[column];
-                    }
-                }
-                for index in first..size {
-                    let products = kernel::dot(rows.row(index), &dense) * roots[index];
-                    entries[index * size + first..][..block.len()]
-                        .copy_from_slice(&products.0[..block.len()]);
-                }
-                for (column, _) in block.iter().flat_map(|row| row.entries()) {
-                    dense[column] = Batch::splat(0.0);
+    vectorized!(|| {
+        for first in (0..size).step_by(Batch::COUNT) {
+            let block = rows.slice(first..size.min(first + Batch::COUNT));
+            for (lane, row) in block.iter().enumerate() {
+                for (column, value) in row.entries() {
+                    dense[column].0[lane] = value * roots[first + lane] * prior[column];
                 }
             }
-            for entry in entries.iter_mut().step_by(size + 1) {
-                *entry = *entry * (1.0 + 1e-14) + 1.0;
+            for index in first..size {
+                let products = kernel::dot(rows.row(index), &dense) * roots[index];
+                entries[index * size + first..][..block.len()]
+                    .copy_from_slice(&products.0[..block.len()]);
             }
-            cholesky::factor(entries, size);
-        },
-    );
+            for (column, _) in block.iter().flat_map(|row| row.entries()) {
+                dense[column] = Batch::splat(0.0);
+            }
+        }
+        for entry in entries.iter_mut().step_by(size + 1) {
+            *entry = *entry * (1.0 + 1e-14) + 1.0;
+        }
+        cholesky::factor(entries, size);
+    });
     Inverse::ByRows { prior, roots, factor }
 }
