@@ -1,7 +1,7 @@
 //! Adaptive: eight Gaussian filters over the weights, blended by their recent skill.
 //!
 //! Each filter is one lane of a `Batch`, with its own prior and its own rate of forgetting.
-//! `docs/adaptive.md` gives the method.
+//! `docs/training.md` gives the method.
 
 mod blend;
 mod calibration;

@@ -229,7 +229,7 @@ fn files_may_come_from_any_editor() {
 fn the_manual_lists_every_key() {
     let page =
         |name| std::fs::read_to_string(format!("{}/docs/{name}.md", env!("CARGO_MANIFEST_DIR")));
-    let manual = ["config", "sweeps", "regressions", "algorithms"].map(|name| page(name).unwrap());
+    let manual = ["config", "algorithms"].map(|name| page(name).unwrap());
     for (table, schema) in json_schema()["properties"].as_object().unwrap() {
         let members = [schema, &schema["additionalProperties"], &schema["items"]];
         let keys = members.into_iter().filter_map(|schema| schema["properties"].as_object());

@@ -1,4 +1,4 @@
-//! The method of docs/adaptive.md written plainly: one filter at a time, each with a whole
+//! The method of docs/training.md written plainly: one filter at a time, each with a whole
 //! covariance matrix, in double precision and with the standard library's functions.
 
 use std::f64::consts::{E, PI};
