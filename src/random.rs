@@ -3,7 +3,6 @@
 
 use rand::rngs::ChaCha8Rng;
 use rand::{Rng, SeedableRng};
-use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
 
 /// Names one stream of an experiment.
@@ -47,7 +46,7 @@ impl Seed {
 ///
 /// Iteration j always gets the same number. That lets a step prefetch the rows of later steps,
 /// and lets DynaSAGA's restarts share their common beginning.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Draws(u64);
 
 impl Draws {

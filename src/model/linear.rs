@@ -1,13 +1,11 @@
 //! Linear models: logistic regression and least squares.
 
-use serde::{Deserialize, Serialize};
-
 use super::kernel::{self, Lanes};
 use super::{Loss, Model};
 use crate::data::Row;
 
 /// The objective: mean loss of xᵀw, plus (μ/2)‖w‖².
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Linear {
     /// The loss of one row.
     pub loss: Loss,

@@ -2,8 +2,6 @@
 
 use std::ops::{Add, Div, Mul, Sub};
 
-use serde::{Deserialize, Serialize};
-
 /// A fixed number of `f64`s that are worked on together. A plain `f64` is the one-lane case.
 pub trait Lanes:
     Copy
@@ -118,7 +116,7 @@ impl Lanes for f64 {
 }
 
 /// Two numbers that belong to one weight.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C, align(16))]
 pub struct Pair(pub [f64; 2]);
 
