@@ -1,7 +1,7 @@
 //! Data sets from a program's own rows and arrays.
 
 use ndarray::{ArrayView1, array};
-use strsaga::data::{Preparation, Rows};
+use strsaga::data::{Given, Matrix, Preparation, Rows};
 
 use super::*;
 
@@ -35,4 +35,42 @@ fn bad_arrays_are_refused() {
     assert_refused(dense(1.0, &[0.0, 1.0, 2.0], RATINGS), None, &["index 0", "not a rating"]);
     let empty = Dataset::from_rows(Rows::default(), &Preparation::new(VALUES));
     assert_refused(empty, None, &["no rows"]);
+}
+
+/// Two columns, of which the second is empty, and labels that are places among `names`.
+fn matrix(name: &str, rows: &[(f64, f64)], names: &[&str]) -> Source {
+    let mut matrix = Matrix {
+        rows: Rows::default(),
+        columns: 2,
+        dense: true,
+        label_names: names.iter().map(|&it| it.into()).collect(),
+    };
+    rows.iter().for_each(|&(label, value)| matrix.rows.push(label, [(0, value)]));
+    Source::Memory(Given::matrix(name, matrix))
+}
+
+#[test]
+fn a_given_matrix_is_the_data_set_of_its_array() {
+    let given = load(&Request::new(
+        matrix("rows in memory", &[(-0.0, 0.5), (1.0, 2.0), (0.0, 3.0)], &[]),
+        CLASSES,
+    ))
+    .unwrap();
+    let (x, y) = (array![[0.5, 0.0], [2.0, 0.0], [3.0, 0.0]], array![0.0, 1.0, 0.0]);
+    let dense = Dataset::from_dense(x.view(), y.view(), None, &Preparation::new(CLASSES)).unwrap();
+    assert_eq!((given.rows(), given.description()), (dense.rows(), dense.description()));
+    assert_refused(load(&Request::new(matrix("none", &[], &[]), CLASSES)), None, &["no rows"]);
+}
+
+#[test]
+fn a_test_matrix_may_number_its_text_labels_differently() {
+    let training =
+        Request::new(matrix("training", &[(0.0, 1.0), (1.0, 2.0)], &["yes", "no"]), CLASSES);
+    let with_test = |names| {
+        load(&Request { test: Some(matrix("test", &[(0.0, 3.0)], names)), ..training.clone() })
+    };
+    let labels = plain(&with_test(&["no"]).unwrap()).into_iter().map(|(label, _)| label);
+    assert_eq!(Vec::from_iter(labels), [1.0, -1.0, -1.0]);
+    assert_refused(with_test(&["maybe"]), None, &["test: ", "\"maybe\""]);
+    assert_refused(with_test(&[]), None, &["differ in form"]);
 }

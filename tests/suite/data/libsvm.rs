@@ -158,3 +158,13 @@ fn files_that_count_ids_from_0_and_from_1_are_not_mixed() {
     }
     assert_eq!(read_with_test(&from_0, "1 1:1 3:1\n", CLASSES).unwrap().description().features, 4);
 }
+
+#[test]
+fn a_long_word_is_quoted_in_whole_characters() {
+    let quoted = format!("\"x{}…\"", "€".repeat(59));
+    assert_refused(
+        read(format!("1 1:1\n-1 2:1\n1 x{}\n", "€".repeat(100)), CLASSES),
+        Some(3),
+        &[&quoted],
+    );
+}
