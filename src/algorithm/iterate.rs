@@ -1,9 +1,11 @@
 //! The stepping core: dense updates at the cost of a row's nonzeros.
 
+use bytemuck::{cast_slice, cast_slice_mut};
+
 use super::{Rule, State, Visit};
-use crate::data::Row;
+use crate::data::{Row, RowsView};
 use crate::model::Model;
-use crate::model::kernel::{Lanes, Pair};
+use crate::model::kernel::{Lanes, Pair, vectorized};
 
 /// The weights w, and a sum of gradients G that every step may move against.
 ///
@@ -15,7 +17,7 @@ pub struct Iterate<M> {
     pub model: M,
     /// η.
     pub step_size: f64,
-    /// v and G, side by side.
+    /// For each column, the v of its weights and then their G.
     cells: Vec<Pair>,
     scale: f64,
     drift: f64,
@@ -39,8 +41,9 @@ impl<M: Model> Iterate<M> {
 
     /// Makes room for new features, at their initial weights.
     pub fn grow(&mut self, features: usize) {
-        let new = self.cells.len()..self.model.dimension(features);
-        self.cells.extend(new.map(|k| Pair([self.model.initial_weight(k) / self.scale, 0.0])));
+        let new = self.cells.len() / self.width()..features;
+        self.cells.resize(self.cells.len().max(self.model.dimension(features)), Pair([0.0; 2]));
+        new.for_each(|column| self.forget(column));
     }
 
     /// What a step reads and writes, for prefetching.
@@ -85,39 +88,61 @@ impl<M: Model> Iterate<M> {
     /// w ← w − η(G + μw), and then G ← 0, where G is 0 outside these columns.
     pub(super) fn spend_sum(&mut self, columns: impl Iterator<Item = u32>) {
         let step = self.decay() + self.drift;
-        for column in columns.map(|column| column as usize) {
-            let weights = self.model.dimension(column)..self.model.dimension(column + 1);
-            for Pair([v, sum]) in &mut self.cells[weights] {
-                *v -= step * std::mem::take(sum);
-            }
-        }
+        columns.for_each(|column| self.move_against_sum(column as usize, step));
     }
 
-    /// G ← 0, leaving w as it is.
-    pub fn clear_sum(&mut self) {
-        self.fold();
-        self.cells.iter_mut().for_each(|cell| cell.0[1] = 0.0);
+    /// G ← 0, leaving w as it is, and makes w equal to `copy` times the number returned.
+    ///
+    /// Since the last call, `copy` has not changed and the iterate has met only these rows, in so
+    /// many steps. If they are few, the time is that of their nonzeros.
+    pub(super) fn settle(&mut self, rows: RowsView, steps: usize, copy: &mut [f64]) -> f64 {
+        let width = self.width();
+        let mut settle = |this: &mut Self, column: usize| {
+            this.move_against_sum(column, this.drift);
+            copy[column * width..][..width].copy_from_slice(this.column(column).0);
+        };
+        if steps == self.steps_since_fold && rows.nonzeros() < rows.features() {
+            let columns = rows.iter().flat_map(Row::columns);
+            columns.for_each(|&column| settle(self, column as usize));
+        } else {
+            (0..self.cells.len() / width).for_each(|column| settle(self, column));
+        }
+        (self.drift, self.steps_since_fold) = (0.0, 0);
+        self.scale
     }
 
     /// Reads w without disturbing the state.
     pub fn write_weights(&self, weights: &mut [f64]) {
-        let mix = self.mix();
-        for (weight, &cell) in weights.iter_mut().zip(&self.cells) {
-            *weight = (cell * mix).total();
-        }
+        vectorized!(|| {
+            let (width, Pair([scale, drift])) = (self.width(), self.mix());
+            let columns = cast_slice::<_, f64>(&self.cells).chunks_exact(2 * width);
+            for (weights, column) in weights.chunks_exact_mut(width).zip(columns) {
+                for k in 0..width {
+                    weights[k] = column[k] * scale + column[width + k] * drift;
+                }
+            }
+        });
     }
 
     /// Weight number `index`, or 0 if there is no room for it yet.
     #[inline(always)]
     pub fn weight(&self, index: usize) -> f64 {
-        self.cells.get(index).map_or(0.0, |&cell| (cell * self.mix()).total())
+        if index >= self.cells.len() {
+            return 0.0;
+        }
+        let (first, width) = (index + index / self.width() * self.width(), self.width());
+        let numbers: &[f64] = cast_slice(&self.cells);
+        (Pair([numbers[first], numbers[first + width]]) * self.mix()).total()
     }
 
     /// Takes a column's weights back to their start, and their part of G to zero.
     pub fn forget(&mut self, column: usize) {
-        for index in self.model.dimension(column)..self.model.dimension(column + 1) {
-            self.cells[index] = Pair([self.model.initial_weight(index) / self.scale, 0.0]);
+        let Self { model, scale, .. } = *self;
+        let (vs, sums) = self.column(column);
+        for (v, index) in vs.iter_mut().zip(model.dimension(column)..) {
+            *v = model.initial_weight(index) / scale;
         }
+        sums.fill(0.0);
     }
 
     /// Writes itself down, under names that begin with `iterate`.
@@ -132,6 +157,28 @@ impl<M: Model> Iterate<M> {
         (self.scale, self.drift, self.steps_since_fold) = (scale, drift, steps as usize);
         self.cells = state.groups("iterate.cells")?.iter().copied().map(Pair).collect();
         Some(())
+    }
+
+    /// The weights of one column.
+    #[inline(always)]
+    fn width(&self) -> usize {
+        self.model.dimension(1)
+    }
+
+    /// A column's v and G.
+    #[inline(always)]
+    fn column(&mut self, column: usize) -> (&mut [f64], &mut [f64]) {
+        let width = self.width();
+        cast_slice_mut(&mut self.cells[column * width..][..width]).split_at_mut(width)
+    }
+
+    /// v ← v − `step`·G, and then G ← 0, in one column.
+    #[inline(always)]
+    fn move_against_sum(&mut self, column: usize, step: f64) {
+        let (vs, sums) = self.column(column);
+        for (v, sum) in vs.iter_mut().zip(sums) {
+            *v -= step * std::mem::take(sum);
+        }
     }
 
     #[inline(always)]
@@ -156,9 +203,19 @@ impl<M: Model> Iterate<M> {
     /// Makes v equal to w.
     #[inline(always)]
     fn fold(&mut self) {
-        let mix = self.mix();
-        self.cells.iter_mut().for_each(|cell| cell.0[0] = (*cell * mix).total());
+        fold(self.model, self.mix(), &mut self.cells);
         (self.scale, self.drift, self.steps_since_fold) = (1.0, 0.0, 0);
+    }
+}
+
+/// Out of line, because it is rare and every kernel would hold a copy.
+#[inline(never)]
+fn fold(model: impl Model, Pair([scale, drift]): Pair, cells: &mut [Pair]) {
+    let width = model.dimension(1);
+    for column in cast_slice_mut::<_, f64>(cells).chunks_exact_mut(2 * width) {
+        for k in 0..width {
+            column[k] = column[k] * scale + column[width + k] * drift;
+        }
     }
 }
 

@@ -69,6 +69,10 @@ impl<M: Model> Rule for Sgd<M> {
         self.iterate.weight(index)
     }
 
+    fn write_weights(&self, weights: &mut [f64]) {
+        self.iterate.write_weights(weights);
+    }
+
     fn forget(&mut self, column: usize) {
         self.iterate.forget(column);
     }

@@ -36,8 +36,9 @@ struct Schedule {
 pub struct Ssvrg<M> {
     /// w, and the sum of the batch's gradients.
     iterate: Iterate<M>,
-    /// w̃.
+    /// w̃, divided by `anchor_scale`.
     anchor: Vec<f64>,
+    anchor_scale: f64,
     schedule: Schedule,
     draws: Draws,
     stage: Stage,
@@ -56,13 +57,14 @@ struct Stage {
     batch_left: u64,
     /// The sum of the weights of the batch's points so far.
     batch_weight: f64,
+    steps: u64,
     steps_left: u64,
 }
 
 impl Stage {
     fn new(number: u64, batch: u64, schedule: Schedule, draws: Draws) -> Self {
-        let steps_left = 1 + draws.below(schedule.max_inner_steps as usize, number) as u64;
-        Self { number, batch, batch_left: batch, batch_weight: 0.0, steps_left }
+        let steps = 1 + draws.below(schedule.max_inner_steps as usize, number) as u64;
+        Self { number, batch, batch_left: batch, batch_weight: 0.0, steps, steps_left: steps }
     }
 }
 
@@ -72,18 +74,18 @@ impl<M: Model> Ssvrg<M> {
         let schedule = Schedule { batch_growth: setup.number("batch_growth"), max_inner_steps };
         let (iterate, anchor) = (Iterate::new(model, step_size), Vec::new());
         let stage = Stage::new(0, setup.number("first_batch") as u64, schedule, draws);
-        let used = Sample::default();
-        Self { iterate, anchor, schedule, draws, stage, used, gradients: 0, carried: 0 }
+        let (used, anchor_scale) = (Sample::default(), 1.0);
+        Self { iterate, anchor, anchor_scale, schedule, draws, stage, used, gradients: 0, carried: 0 }
     }
 
     /// Adds fresh points to the batch or, once that is complete, steps on them.
     fn consume(&mut self, fresh: RowsView, averaging: bool) {
         let model = self.iterate.model;
-        let (mut at_anchor, mut change) = (model.zero_gradient(), model.zero_gradient());
         let pull = 1.0 / self.stage.batch_weight;
         vectorized!(|| {
-                for (_, row) in fresh.visit(0..fresh.len()) {
-                    model.gradient(row, &self.anchor, 1.0, &mut at_anchor);
+            let (mut at_anchor, mut change) = (model.zero_gradient(), model.zero_gradient());
+                for (_, row) in fresh.walk(0..fresh.len()) {
+                    model.gradient(row, &self.anchor, self.anchor_scale, &mut at_anchor);
                     self.used.admit(row.weight());
                     if averaging {
                         self.iterate.accumulate(row, &at_anchor, row.weight());
@@ -98,9 +100,10 @@ impl<M: Model> Ssvrg<M> {
             });
     }
 
-    fn start_next_stage(&mut self) {
-        self.iterate.clear_sum();
-        self.iterate.write_weights(&mut self.anchor);
+    fn start_next_stage(&mut self, arrived: RowsView) {
+        let (steps, used) = (self.stage.steps as usize, self.used.size());
+        let rows = arrived.slice(used - steps - self.stage.batch as usize..used);
+        self.anchor_scale = self.iterate.settle(rows, steps, &mut self.anchor);
         let batch = (self.schedule.batch_growth * self.stage.batch as f64).ceil() as u64;
         self.stage = Stage::new(self.stage.number + 1, batch, self.schedule, self.draws);
     }
@@ -110,7 +113,7 @@ impl<M: Model> Algorithm for Ssvrg<M> {
     fn advance(&mut self, arrived: RowsView, budget: u64) {
         let model = self.iterate.model;
         let new_weights = self.anchor.len()..model.dimension(arrived.features());
-        self.anchor.extend(new_weights.map(|index| model.initial_weight(index)));
+        self.anchor.extend(new_weights.map(|index| model.initial_weight(index) / self.anchor_scale));
         self.iterate.grow(arrived.features());
         let mut credit = self.carried + budget;
         loop {
@@ -130,7 +133,7 @@ impl<M: Model> Algorithm for Ssvrg<M> {
             self.gradients += count * cost;
             self.consume(arrived.slice(used..used + count as usize), averaging);
             if self.stage.steps_left == 0 {
-                self.start_next_stage();
+                self.start_next_stage(arrived);
             }
         }
         self.carried = credit.min(1);

@@ -36,6 +36,11 @@ pub trait Rule: Send + Sync {
     /// Weight number `index`, or 0 if it has no room for that.
     fn weight(&self, index: usize) -> f64;
 
+    /// All the weights. Replace this only to make it quicker.
+    fn write_weights(&self, weights: &mut [f64]) {
+        weights.iter_mut().enumerate().for_each(|(index, weight)| *weight = self.weight(index));
+    }
+
     /// Learns that the oldest rows have left the sample.
     fn retire(&mut self, _oldest: RowsView, _remaining: &Sample) {}
 
@@ -101,7 +106,10 @@ impl<R: Rule> Algorithm for Stepper<R> {
     }
 
     fn write_weights(&self, weights: &mut [f64]) {
-        weights.iter_mut().enumerate().for_each(|(index, weight)| *weight = self.weight(index));
+        self.rule.write_weights(weights);
+        if let Some(average) = &self.average {
+            weights.iter_mut().enumerate().for_each(|(index, it)| *it = average.of(index, *it));
+        }
     }
 
     fn sample_size(&self) -> usize {

@@ -1,5 +1,33 @@
 //! The area under the ROC curve, in linear time for scores that are spread out.
 
+use super::kernel::{Batch, Lanes};
+use crate::data::RowsView;
+
+/// The positive rows and the negative ones, as (index, weight).
+pub(super) struct Classes([Vec<(usize, f64)>; 2]);
+
+impl Classes {
+    pub fn of(rows: RowsView) -> Self {
+        Self([true, false].map(|positive| {
+            let class = rows.iter().enumerate().filter(|(_, row)| (row.label() > 0.0) == positive);
+            class.map(|(index, row)| (index, row.weight())).collect()
+        }))
+    }
+
+    /// The AUC in each lane of the rows' scores.
+    pub fn aucs(&self, scores: &[Batch]) -> impl Iterator<Item = Option<f64>> {
+        let mut classes = self.0.each_ref().map(|class| vec![(0.0, 0.0); class.len()]);
+        (0..Batch::COUNT).map(move |lane| {
+            for (class, rows) in classes.iter_mut().zip(&self.0) {
+                for (pair, &(index, weight)) in class.iter_mut().zip(rows) {
+                    *pair = (scores[index].0[lane], weight);
+                }
+            }
+            auc(&classes[0], &classes[1])
+        })
+    }
+}
+
 /// The chance that a positive row scores above a negative one, with a tie as one half. Each row is
 /// a pair (score, weight). There is none without both classes, or with a score that is not finite.
 pub fn auc(positives: &[(f64, f64)], negatives: &[(f64, f64)]) -> Option<f64> {

@@ -1,11 +1,15 @@
 //! Risk, and scores on rows that a model has not seen, for eight models in one pass.
 
+use std::sync::{Arc, OnceLock};
+
 use ndarray::ArrayView2;
 
+use super::auc::Classes;
 use super::kernel::{Batch, Lanes, inner, vectorized};
-use super::loss::{Expansion, LossSum};
+use super::loss::LossSum;
+use super::ratings::{self, Side};
 use super::strangers::Strangers;
-use super::{AnyModel, Factorization, Loss, Model, UsualRank, auc};
+use super::{AnyModel, Linear, Loss, Model};
 use crate::data::RowsView;
 
 /// How well a model predicts some rows, each counted by its weight. All are none without rows.
@@ -28,13 +32,20 @@ pub struct Measurement {
     pub test: Scores,
 }
 
+/// What the evaluators of one stream share. Each part is found when it is first needed.
+#[derive(Default)]
+pub(crate) struct Lookups {
+    classes: OnceLock<Classes>,
+    sides: OnceLock<[Side; 2]>,
+    strangers: OnceLock<Strangers>,
+}
+
 /// Measures models on prefixes of one stream.
 pub struct Evaluator<'a> {
     model: AnyModel,
     training: RowsView<'a>,
     test: RowsView<'a>,
-    /// Found when ratings are first scored, which most pilots never do.
-    strangers: Option<Strangers>,
+    lookups: Arc<Lookups>,
     /// The models' weights, interleaved, so that each nonzero is one vector operation.
     weights: Vec<Batch>,
     /// The models' prefixes.
@@ -50,17 +61,42 @@ impl<'a> Evaluator<'a> {
     /// `test` may be empty.
     pub fn new(model: AnyModel, training: RowsView<'a>, test: RowsView<'a>) -> Self {
         let (weights, lengths, predictions) = (Vec::new(), Batch::splat(0.0), Vec::new());
-        Self { model, training, test, strangers: None, weights, lengths, predictions }
+        Self { model, training, test, lookups: Arc::default(), weights, lengths, predictions }
+    }
+
+    /// `lookups` must serve these rows only.
+    pub(crate) fn sharing(self, lookups: Arc<Lookups>) -> Self {
+        Self { lookups, ..self }
+    }
+
+    /// For ratings, the share of the test rows whose user or item the first `length` rows lack.
+    pub(crate) fn unseen_share(&self, length: usize) -> Option<f64> {
+        let strangers = self.strangers(self.test)?;
+        let unseen = self.test.iter().filter(|&row| strangers.known_from(row) > length as f64);
+        Some(unseen.count() as f64 / self.test.len() as f64)
+    }
+
+    /// None unless there are ratings to score.
+    fn strangers(&self, scored: RowsView) -> Option<&Strangers> {
+        (matches!(self.model, AnyModel::Factorization(_)) && !scored.is_empty())
+            .then(|| self.lookups.strangers.get_or_init(|| Strangers::new(self.training)))
     }
 
     /// Measures the model in row k of `models` on the first `lengths[k]` training rows.
     /// There are 1 to [`Evaluator::BATCH`] lengths, positive and in rising order.
     pub fn measure(&mut self, models: ArrayView2<f64>, lengths: &[usize]) -> Vec<Measurement> {
         self.load(models, lengths);
+        let Self { training, lengths: prefixes, .. } = *self;
+        let counts = prefixes.map(|length| training.slice(0..length as usize).total_weight());
+        let weights = &self.weights[..];
         let risks = match self.model {
-            AnyModel::Linear(model) => risk(model, self.training, self.lengths, &self.weights),
+            AnyModel::Linear(model) => {
+                let penalty = vectorized!(|| inner(weights, weights)) * (model.l2 / 2.0);
+                total_loss(model, training, prefixes, weights) / counts + penalty
+            }
             AnyModel::Factorization(model) => {
-                factorization_risk(model, self.training, self.lengths, &self.weights)
+                let sides = self.lookups.sides.get_or_init(|| Side::both(training));
+                ratings::total_loss(model, sides, prefixes, weights) / counts
             }
         };
         let mut tests = self.scores(self.test, [Batch::splat(0.0), Batch::splat(f64::INFINITY)]);
@@ -74,8 +110,8 @@ impl<'a> Evaluator<'a> {
             let model = lane.min(lengths.len() - 1);
             models.index_axis_move(ndarray::Axis(0), model).to_slice().expect("row-major")
         });
-        self.weights.clear();
-        self.weights.extend((0..models.ncols()).map(|k| Batch::from_fn(|lane| sources[lane][k])));
+        self.weights.resize(models.ncols(), Batch::splat(0.0));
+        interleave(sources, &mut self.weights);
         self.lengths = in_lanes(lengths);
     }
 
@@ -101,12 +137,7 @@ impl<'a> Evaluator<'a> {
     fn scores(&mut self, rows: RowsView, range: [Batch; 2]) -> [Scores; Batch::COUNT] {
         let (loss, [losses, mistakes, counts]) = match self.model {
             AnyModel::Linear(model) => (model.loss(), self.sums(model, rows, range)),
-            AnyModel::Factorization(model) => {
-                if !rows.is_empty() {
-                    self.strangers.get_or_insert_with(|| Strangers::new(self.training));
-                }
-                (model.loss(), self.sums(model, rows, range))
-            }
+            AnyModel::Factorization(model) => (model.loss(), self.sums(model, rows, range)),
         };
         std::array::from_fn(|lane| {
             let mean = |sums: Batch| {
@@ -122,16 +153,16 @@ impl<'a> Evaluator<'a> {
 
     /// The weighted sums of the losses, of the mistaken classes and of the rows.
     fn sums(&mut self, model: impl Model, rows: RowsView, [from, to]: [Batch; 2]) -> [Batch; 3] {
-        let (weights, lengths, predictions) =
-            (&self.weights[..], self.lengths, &mut self.predictions);
-        let strangers = self.strangers.as_ref().filter(|_| lengths.last() > 0.0);
+        let mut predictions = std::mem::take(&mut self.predictions);
+        let (weights, lengths) = (&self.weights[..], self.lengths);
+        let strangers = self.strangers(rows).filter(|_| lengths.last() > 0.0);
         let strangers = strangers.map(|it| (it, it.guess(lengths)));
         predictions.clear();
-        vectorized!(|| {
+        let sums = vectorized!(|| {
             let (zero, mut losses) = (Batch::splat(0.0), LossSum::new());
             let (mut mistakes, mut counts) = (zero, zero);
-            for (index, row) in rows.visit(0..rows.len()).with_weights(weights) {
-                let (mut prediction, _) = model.predict(row, weights);
+            for (index, row) in rows.walk(0..rows.len()).with_weights(weights) {
+                let mut prediction = model.predict(row, weights);
                 if let Some((strangers, guess)) = strangers {
                     let known_from = Batch::splat(strangers.known_from(row));
                     prediction = lengths.if_below(known_from, guess, prediction);
@@ -140,7 +171,7 @@ impl<'a> Evaluator<'a> {
                 let place = Batch::splat(index as f64);
                 let ends = place.if_below(from, zero, to);
                 let loss = model.loss().expand(prediction, row.label()).within(index, ends);
-                losses.add(weighted(loss, row.weight()));
+                losses.add(loss.weighted(row.weight()));
                 let count = place.if_below(ends, Batch::splat(row.weight()), zero);
                 let positive = f64::from(row.label() > 0.0);
                 let (if_yes, if_no) = (count * (1.0 - positive), count * positive);
@@ -148,7 +179,9 @@ impl<'a> Evaluator<'a> {
                 counts = counts + count;
             }
             [losses.total(), mistakes, counts]
-        })
+        });
+        self.predictions = predictions;
+        sums
     }
 
     /// Adds the AUC of the test rows, which were scored last.
@@ -156,19 +189,29 @@ impl<'a> Evaluator<'a> {
         if !matches!(self.model, AnyModel::Linear(model) if model.loss == Loss::Logistic) {
             return;
         }
-        let places = [true, false].map(|positive| {
-            let rows = self.test.iter().zip(&self.predictions);
-            let class = rows.filter(|(row, _)| (row.label() > 0.0) == positive);
-            class.map(|(row, predictions)| (predictions, row.weight())).collect::<Vec<_>>()
-        });
-        let mut classes = [Vec::new(), Vec::new()];
-        for (lane, scores) in scores.iter_mut().enumerate() {
-            for (class, places) in classes.iter_mut().zip(&places) {
-                class.clear();
-                class.extend(places.iter().map(|(all, weight)| (all.lane(lane), *weight)));
-            }
-            scores.auc = auc(&classes[0], &classes[1]);
+        let classes = self.lookups.classes.get_or_init(|| Classes::of(self.test));
+        for (scores, auc) in scores.iter_mut().zip(classes.aucs(&self.predictions)) {
+            scores.auc = auc;
         }
+    }
+}
+
+/// Puts each list in a lane, in squares that take shuffles and no single loads.
+fn interleave(lists: [&[f64]; Batch::COUNT], batches: &mut [Batch]) {
+    let (squares, rest) = batches.as_chunks_mut::<{ Batch::COUNT }>();
+    vectorized!(|| {
+        let mut lines = [Batch::splat(0.0); Batch::COUNT];
+        for (number, square) in squares.iter_mut().enumerate() {
+            for lane in 0..Batch::COUNT {
+                lines[lane] = Batch::read(&lists[lane][number * Batch::COUNT..]);
+            }
+            for k in 0..Batch::COUNT {
+                square[k] = Batch::from_fn(|lane| lines[lane].0[k]);
+            }
+        }
+    });
+    for (batch, k) in rest.iter_mut().zip(squares.len() * Batch::COUNT..) {
+        *batch = Batch::from_fn(|lane| lists[lane][k]);
     }
 }
 
@@ -177,38 +220,15 @@ fn in_lanes(counts: &[usize]) -> Batch {
     Batch::from_fn(|lane| counts[lane.min(counts.len() - 1)] as f64)
 }
 
-/// The objective in each lane, on that lane's prefix. The last prefix is the longest.
-pub(super) fn risk<V: Lanes>(model: impl Model, rows: RowsView, lengths: V, weights: &[V]) -> V {
-    let counts = lengths.map(|length| rows.slice(0..length as usize).total_weight());
+/// The sum of the rows' weighted losses in each lane, on that lane's prefix. The last prefix is the
+/// longest.
+fn total_loss(model: Linear, rows: RowsView, lengths: Batch, weights: &[Batch]) -> Batch {
     vectorized!(|| {
         let mut losses = LossSum::new();
-        for (index, row) in rows.visit(0..lengths.last() as usize).with_weights(weights) {
-            let (prediction, penalty) = model.predict(row, weights);
-            let mut loss = model.loss().expand(prediction, row.label());
-            loss.summand = loss.summand + penalty;
-            losses.add(weighted(loss.within(index, lengths), row.weight()));
+        for (index, row) in rows.walk(0..lengths.last() as usize).with_weights(weights) {
+            let loss = model.loss.expand(model.predict(row, weights), row.label());
+            losses.add(loss.within(index, lengths).weighted(row.weight()));
         }
-        losses.total() / counts + inner(weights, weights) * (model.weight_decay() / 2.0)
+        losses.total()
     })
-}
-
-pub(super) fn factorization_risk(
-    model: Factorization,
-    rows: RowsView,
-    lengths: Batch,
-    weights: &[Batch],
-) -> Batch {
-    match UsualRank::of(model) {
-        Some(model) => risk(model, rows, lengths, weights),
-        None => risk(model, rows, lengths, weights),
-    }
-}
-
-#[inline(always)]
-fn weighted<V: Lanes>(loss: Expansion<V>, weight: f64) -> Expansion<V> {
-    if weight == 1.0 {
-        return loss;
-    }
-    let summand = (loss.summand + super::loss::logarithm(loss.factor)) * weight;
-    Expansion { summand, factor: V::splat(1.0), slope: loss.slope * weight }
 }

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::kernel::{Batch, Lanes, inner, keep_loop_as_written};
+use bytemuck::{cast, cast_slice, cast_slice_mut};
+
+use super::kernel::{Batch, Lanes, Pair, inner, keep_loop_as_written};
 use super::{Loss, Model};
 use crate::data::Row;
 use crate::random::Draws;
@@ -31,85 +33,88 @@ impl Factorization {
         [place(row.columns()[0]), place(row.columns()[1])]
     }
 
-    /// Takes the factors eight at a time, and then the rest singly.
+    /// Takes the factors eight at a time, and then the rest singly. The gradient has them in that
+    /// order, with the user's before the item's each time.
     #[inline(always)]
     pub(super) fn slopes<V: Lanes>(&self, row: Row, cells: &[V], mix: V, gradient: &mut [f64]) {
-        let [user, item] = self.places(row);
-        let ((users, last_users), (items, last_items)) =
-            (cells[user].as_chunks(), cells[item].as_chunks());
-        let (in_user, in_item) = gradient[..2 * self.rank].split_at_mut(self.rank);
-        let ((us, last_us), (vs, last_vs)) = (in_user.as_chunks_mut(), in_item.as_chunks_mut());
+        let (rank, l2, [user, item]) = (self.rank, self.l2, self.places(row));
+        let (user, item): (&[f64], &[f64]) = (cast_slice(&cells[user]), cast_slice(&cells[item]));
+        let (eights, rest) = gradient[..2 * rank].as_chunks_mut::<16>();
+        let (last_us, last_vs) = rest.split_at_mut(rank % 8);
         // The gradient's place holds the factors themselves, until the error is known.
         let (mut sums, mut error) = (Batch::splat(0.0), -row.label());
-        for k in 0..users.len() {
-            let (u, v) = (mixed(&users[k], mix), mixed(&items[k], mix));
-            (sums, us[k], vs[k]) = (sums + u * v, u.0, v.0);
+        for k in 0..rank / 8 {
+            let (u, v): (Batch, Batch) =
+                (mixed(user, rank, 8 * k, mix), mixed(item, rank, 8 * k, mix));
+            (sums, eights[k]) = (sums + u * v, cast([u, v]));
         }
-        for k in 0..last_users.len() {
+        for k in 0..rank % 8 {
             keep_loop_as_written();
-            let (u, v) = ((last_users[k] * mix).total(), (last_items[k] * mix).total());
+            let first = rank / 8 * 8 + k;
+            let (u, v): (f64, f64) = (mixed(user, rank, first, mix), mixed(item, rank, first, mix));
             (error, last_us[k], last_vs[k]) = (error + u * v, u, v);
         }
-        let Batch(sums) = sums;
-        error += ((sums[0] + sums[4]) + (sums[2] + sums[6]))
-            + ((sums[1] + sums[5]) + (sums[3] + sums[7]));
-        for k in 0..users.len() {
-            let (u, v) = (Batch(us[k]), Batch(vs[k]));
-            (us[k], vs[k]) = ((v * error + u * self.l2).0, (u * error + v * self.l2).0);
+        error += sums.total_by_halves();
+        for k in 0..rank / 8 {
+            let [u, v]: [Batch; 2] = cast(eights[k]);
+            eights[k] = cast([v * error + u * l2, u * error + v * l2]);
         }
-        for k in 0..last_users.len() {
+        for k in 0..rank % 8 {
             keep_loop_as_written();
             let (u, v) = (last_us[k], last_vs[k]);
-            (last_us[k], last_vs[k]) = (v * error + u * self.l2, u * error + v * self.l2);
+            (last_us[k], last_vs[k]) = (v * error + u * l2, u * error + v * l2);
         }
     }
 
     #[inline(always)]
     pub(super) fn add_slopes<V: Lanes>(&self, row: Row, gradient: &[f64], mix: V, cells: &mut [V]) {
-        let [user, item] = self.places(row);
-        let (in_user, in_item) = gradient[..2 * self.rank].split_at(self.rank);
-        add_to(&mut cells[user], in_user, mix);
-        add_to(&mut cells[item], in_item, mix);
+        let (rank, places) = (self.rank, self.places(row));
+        let (eights, rest) = gradient[..2 * rank].as_chunks::<16>();
+        for side in 0..2 {
+            let column: &mut [f64] = cast_slice_mut(&mut cells[places[side].clone()]);
+            for k in 0..rank / 8 {
+                let slopes = Batch::from_fn(|lane| eights[k][8 * side + lane]);
+                add_mixed(column, rank, 8 * k, mix, slopes);
+            }
+            let (pairs, last) = rest[side * (rank % 8)..][..rank % 8].as_chunks::<2>();
+            for (k, &slopes) in pairs.iter().enumerate() {
+                keep_loop_as_written();
+                add_mixed(column, rank, rank / 8 * 8 + 2 * k, mix, Pair(slopes));
+            }
+            if let [slope] = *last {
+                add_mixed(column, rank, rank - 1, mix, slope);
+            }
+        }
     }
 }
 
-/// The weights of eight cells.
+/// A few of a column's factors, from number `first` on.
 #[inline(always)]
-fn mixed<V: Lanes>(cells: &[V; Batch::COUNT], mix: V) -> Batch {
-    let mut sum = Batch::from_fn(|k| cells[k].lane(0)) * mix.lane(0);
-    for lane in 1..V::COUNT {
-        sum = sum + Batch::from_fn(|k| cells[k].lane(lane)) * mix.lane(lane);
+fn mixed<F: Lanes, V: Lanes>(column: &[f64], rank: usize, first: usize, mix: V) -> F {
+    let mut sum = F::read(&column[first..]) * mix.lane(0);
+    for part in 1..V::COUNT {
+        sum = sum + F::read(&column[part * rank + first..]) * mix.lane(part);
     }
     sum
 }
 
 #[inline(always)]
-fn add_to<V: Lanes>(cells: &mut [V], slopes: &[f64], mix: V) {
-    let ((cells, last_cells), (slopes, last_slopes)) =
-        (cells.as_chunks_mut::<8>(), slopes.as_chunks::<8>());
-    for (cells, &slopes) in cells.iter_mut().zip(slopes) {
-        keep_loop_as_written();
-        // All are read before any is written, so that the compiler need not fear an overlap.
-        let mut moved = *cells;
-        for k in 0..8 {
-            moved[k] = moved[k] + mix * slopes[k];
-        }
-        *cells = moved;
-    }
-    for (cell, &slope) in last_cells.iter_mut().zip(last_slopes) {
-        keep_loop_as_written();
-        *cell = *cell + mix * slope;
+fn add_mixed<F: Lanes, V: Lanes>(column: &mut [f64], rank: usize, first: usize, mix: V, slopes: F) {
+    for part in 0..V::COUNT {
+        let place = &mut column[part * rank + first..];
+        (F::read(place) + slopes * mix.lane(part)).write(place);
     }
 }
 
 impl Model for Factorization {
-    /// The gradient in u, then that in v.
+    /// The gradient in u and in v.
     type Gradient = Vec<f64>;
 
     fn zero_gradient(&self) -> Vec<f64> {
         vec![0.0; 2 * self.rank]
     }
 
+    #[inline(always)]
     fn dimension(&self, features: usize) -> usize {
         features * self.rank
     }
@@ -140,9 +145,8 @@ impl Model for Factorization {
     }
 
     #[inline(always)]
-    fn predict<V: Lanes>(&self, row: Row, weights: &[V]) -> (V, V) {
+    fn predict<V: Lanes>(&self, row: Row, weights: &[V]) -> V {
         let [user, item] = self.places(row);
-        let (u, v) = (&weights[user], &weights[item]);
-        (inner(u, v), (inner(u, u) + inner(v, v)) * (self.l2 / 2.0))
+        inner(&weights[user], &weights[item])
     }
 }

@@ -6,8 +6,9 @@ use crate::data::Row;
 
 /// What algorithms and evaluation need of a model, so that each is written once for all models.
 ///
-/// Algorithms keep several numbers side by side for each weight, in `cells`. The weight itself is
-/// the sum of its cell's lanes, each multiplied by that lane of `mix`.
+/// Algorithms keep each weight in parts, one for each lane of `mix`. The weight is the sum of its
+/// parts, each multiplied by its lane. A column's `cells` hold the first part of all its weights,
+/// and then the second.
 pub trait Model: Copy + Send + Sync + 'static {
     /// The few numbers that, with the row, determine the gradient of the row's loss.
     type Gradient: AsRef<[f64]> + AsMut<[f64]> + Send + Sync;
@@ -30,9 +31,9 @@ pub trait Model: Copy + Send + Sync + 'static {
     /// Computes the gradient of the row's loss.
     fn gradient<V: Lanes>(&self, row: Row, cells: &[V], mix: V, gradient: &mut Self::Gradient);
 
-    /// Adds the row's gradient, times each lane of `mix`, to that lane of the cells.
+    /// Adds the row's gradient, times each lane of `mix`, to that part of the weights.
     fn add<V: Lanes>(&self, row: Row, gradient: &Self::Gradient, mix: V, cells: &mut [V]);
 
-    /// The prediction, and the penalty that is part of the row's loss, for a model in each lane.
-    fn predict<V: Lanes>(&self, row: Row, weights: &[V]) -> (V, V);
+    /// The prediction of a model in each lane.
+    fn predict<V: Lanes>(&self, row: Row, weights: &[V]) -> V;
 }

@@ -54,6 +54,7 @@ impl Model for Linear {
         [0.0]
     }
 
+    #[inline(always)]
     fn dimension(&self, features: usize) -> usize {
         features
     }
@@ -83,7 +84,7 @@ impl Model for Linear {
     }
 
     #[inline(always)]
-    fn predict<V: Lanes>(&self, row: Row, weights: &[V]) -> (V, V) {
-        (kernel::dot(row, weights), V::splat(0.0))
+    fn predict<V: Lanes>(&self, row: Row, weights: &[V]) -> V {
+        kernel::dot(row, weights)
     }
 }

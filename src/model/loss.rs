@@ -84,6 +84,16 @@ impl Loss {
 }
 
 impl<V: Lanes> Expansion<V> {
+    /// That of a row which counts `weight` times.
+    #[inline(always)]
+    pub fn weighted(self, weight: f64) -> Self {
+        if weight == 1.0 {
+            return self;
+        }
+        let summand = (self.summand + logarithm(self.factor)) * weight;
+        Self { summand, factor: V::splat(1.0), slope: self.slope * weight }
+    }
+
     /// Zero in the lanes whose prefix, of `lengths` rows, lacks row number `index`.
     #[inline(always)]
     pub fn within(self, index: usize, lengths: V) -> Self {
@@ -96,6 +106,9 @@ impl<V: Lanes> Expansion<V> {
     }
 }
 
+/// The most losses that [`LossSum`] adds in a row: few enough that their product cannot overflow.
+pub(super) const SUM_BLOCK: u32 = 1000;
+
 /// A sum of losses. Multiplying their factors leaves one logarithm for hundreds of rows, and
 /// adding block by block keeps rounding errors small.
 pub(crate) struct LossSum<V> {
@@ -106,9 +119,6 @@ pub(crate) struct LossSum<V> {
 }
 
 impl<V: Lanes> LossSum<V> {
-    /// Few enough that the product cannot overflow.
-    const BLOCK: u32 = 1000;
-
     #[inline(always)]
     pub fn new() -> Self {
         let zero = V::splat(0.0);
@@ -120,7 +130,7 @@ impl<V: Lanes> LossSum<V> {
         self.summands = self.summands + loss.summand;
         self.factors = self.factors * loss.factor;
         self.pending += 1;
-        if self.pending == Self::BLOCK {
+        if self.pending == SUM_BLOCK {
             *self = Self { finished: self.total(), ..Self::new() };
         }
     }
@@ -133,6 +143,7 @@ impl<V: Lanes> LossSum<V> {
 
 /// Out of line, so that its lane-by-lane calls do not make the compiler split the caller's vectors.
 #[inline(never)]
-pub(super) fn logarithm<V: Lanes>(values: V) -> V {
-    values.map(f64::ln)
+fn logarithm<V: Lanes>(values: V) -> V {
+    // The squared loss has no factors.
+    values.map(|value| if value == 1.0 { 0.0 } else { value.ln() })
 }

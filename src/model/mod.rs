@@ -11,12 +11,15 @@ mod linear;
 mod loss;
 #[cfg(feature = "experiments")]
 mod optimum;
-pub(crate) mod strangers;
+mod ratings;
+mod strangers;
 mod usual_rank;
 
 pub use any::AnyModel;
 pub use auc::auc;
 pub(crate) use divergence::divergence_limit;
+#[cfg(feature = "experiments")]
+pub(crate) use evaluation::Lookups;
 pub use evaluation::{Evaluator, Measurement, Scores};
 pub use factorization::Factorization;
 pub use interface::Model;

@@ -4,7 +4,7 @@
 use super::kernel::{Batch, Lanes};
 use crate::data::{Row, RowsView};
 
-pub(crate) struct Strangers {
+pub(super) struct Strangers {
     /// For each column, the shortest prefix that has it.
     first_prefix: Vec<f64>,
     /// The mean rating of each prefix, from the length 1.
@@ -15,7 +15,7 @@ impl Strangers {
     pub fn new(training: RowsView) -> Self {
         let mut first_prefix = vec![f64::INFINITY; training.features()];
         let (mut means, mut sum, mut total) = (Vec::with_capacity(training.len()), 0.0, 0.0);
-        for (index, row) in training.visit(0..training.len()) {
+        for (index, row) in training.walk(0..training.len()) {
             for (column, _) in row.entries() {
                 first_prefix[column] = first_prefix[column].min(index as f64 + 1.0);
             }
@@ -31,7 +31,7 @@ impl Strangers {
         row.entries().map(|(column, _)| self.first_prefix[column]).fold(0.0, f64::max)
     }
 
-    pub(super) fn guess(&self, lengths: Batch) -> Batch {
+    pub fn guess(&self, lengths: Batch) -> Batch {
         lengths.map(|length| self.means[length as usize - 1])
     }
 }

@@ -17,7 +17,7 @@ impl UsualRank {
     }
 
     #[inline(always)]
-    pub fn general(&self) -> Factorization {
+    fn general(&self) -> Factorization {
         Factorization { rank: RANK, ..self.0 }
     }
 }
@@ -30,8 +30,9 @@ impl Model for UsualRank {
         [0.0; 2 * RANK]
     }
 
+    #[inline(always)]
     fn dimension(&self, features: usize) -> usize {
-        self.0.dimension(features)
+        self.general().dimension(features)
     }
 
     fn initial_weight(&self, index: usize) -> f64 {
@@ -59,7 +60,7 @@ impl Model for UsualRank {
     }
 
     #[inline(always)]
-    fn predict<V: Lanes>(&self, row: Row, weights: &[V]) -> (V, V) {
+    fn predict<V: Lanes>(&self, row: Row, weights: &[V]) -> V {
         self.general().predict(row, weights)
     }
 }

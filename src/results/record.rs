@@ -155,8 +155,11 @@ pub struct Candidate {
     pub algorithm: String,
     /// The value of each setting that was tuned.
     pub settings: BTreeMap<String, Choice>,
-    /// The lead measure on the pilot streams; infinite if it diverged.
+    /// The lead measure on the pilot streams; infinite if it diverged. It is an estimate for a
+    /// candidate that was dropped early.
     pub score: f64,
+    /// How many of those streams it ran on, if that was recorded.
+    pub pilots: Option<usize>,
     /// Whether the run used it.
     pub chosen: bool,
 }

@@ -11,6 +11,8 @@ use crate::algorithm::Choice;
 /// ones follow, so that no column ever moves.
 const EARLY_COLUMNS: [usize; 2] = [2, 4];
 
+const PILOTS: &str = "pilots";
+
 fn stored_measures() -> Vec<Measure> {
     Measure::ALL.into_iter().filter(|measure| measure.is_stored()).collect()
 }
@@ -90,15 +92,15 @@ pub(crate) fn spread_fields(spread: Option<Quartiles>) -> [Option<f64>; 3] {
     spread.map_or([None; 3], |spread| [spread.median, spread.lower, spread.upper].map(Some))
 }
 
-/// After three fixed columns there is one for each setting that any algorithm had tuned.
+/// After four fixed columns there is one for each setting that any algorithm had tuned.
 pub(super) fn write_tuning(file: &File, candidates: &[Candidate]) -> io::Result<()> {
     let names: BTreeSet<&String> = candidates.iter().flat_map(|it| it.settings.keys()).collect();
     let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(file);
-    writer.serialize(("algorithm", "score", "chosen", &names))?;
-    for Candidate { algorithm, settings, score, chosen } in candidates {
+    writer.serialize(("algorithm", "score", "chosen", PILOTS, &names))?;
+    for Candidate { algorithm, settings, score, pilots, chosen } in candidates {
         let values: Vec<_> =
             names.iter().map(|&name| settings.get(name).map(Choice::to_string)).collect();
-        writer.serialize((algorithm, score, chosen, values))?;
+        writer.serialize((algorithm, score, chosen, pilots, values))?;
     }
     writer.flush()
 }
@@ -109,11 +111,14 @@ pub(super) fn read_tuning(file: File) -> io::Result<Vec<Candidate>> {
     let choice = |text: String| serde_json::from_str(&text).unwrap_or(Choice::Word(text));
     let candidate = |row: csv::Result<(String, f64, bool, Vec<String>)>| {
         let (algorithm, score, chosen, values) = row?;
-        let given = names.iter().cloned().zip(values).filter(|(_, text)| !text.is_empty());
+        let mut given = names.iter().cloned().zip(values).peekable();
+        let pilots = given.next_if(|(name, _)| name == PILOTS).and_then(|(_, it)| it.parse().ok());
+        let given = given.filter(|(_, text)| !text.is_empty());
         Ok(Candidate {
             algorithm,
             settings: given.map(|(name, text)| (name, choice(text))).collect(),
             score,
+            pilots,
             chosen,
         })
     };

@@ -2,7 +2,6 @@
 
 use super::Stream;
 use crate::data::RowsView;
-use crate::model::strangers::Strangers;
 use crate::model::{AnyModel, Loss, Model, Scores};
 use crate::results::CurveRow;
 
@@ -54,14 +53,4 @@ fn scores(loss: Loss, prediction: f64, rows: RowsView) -> Scores {
             Scores { loss: mean, error: mean.map(|mean| (2.0 * mean).sqrt()), auc: None }
         }
     }
-}
-
-/// For ratings, the share of the test rows whose user or item has not arrived by the end.
-pub(super) fn unseen_share(stream: &Stream) -> Option<f64> {
-    let (test, arrived) = (stream.test(), *stream.arrived.last()? as f64);
-    (matches!(stream.model, AnyModel::Factorization(_)) && !test.is_empty()).then(|| {
-        let strangers = Strangers::new(stream.training());
-        test.iter().filter(|&row| strangers.known_from(row) > arrived).count() as f64
-            / test.len() as f64
-    })
 }

@@ -3,59 +3,19 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
-use indicatif::HumanBytes;
-use rayon::prelude::*;
-
 use super::cost::cost;
+use super::error::{JobError, MAX_GRADIENTS};
 use super::repeats::Repeat;
-use super::{Cost, Lineup, Runner, Stop};
+use super::{Cost, Lineup, Runner, Stop, notes};
 use crate::Objective;
+use crate::config::Config;
 use crate::config::plan::Plan;
-use crate::config::{Config, ConfigError};
-use crate::data::{self, DataError, Dataset, Rows};
+use crate::data::{self, Dataset, Rows};
 use crate::number::three_digits;
+use crate::parallel;
 use crate::results::{
     self, AlgorithmRecord, Measure, Program, Quartiles, Reference, Results, RunRecord, Setting,
 };
-
-/// More than a year of one core.
-const MAX_GRADIENTS: u64 = 10_u64.pow(15);
-
-/// Why an experiment cannot start.
-#[derive(Debug, thiserror::Error)]
-pub enum JobError {
-    /// The config does not suit the data.
-    #[error(transparent)]
-    Config(#[from] ConfigError),
-    /// The data cannot be loaded.
-    #[error(transparent)]
-    Data(#[from] DataError),
-    /// The data was prepared for another config.
-    #[error("the data was prepared for another model.loss or model.intercept than the config's")]
-    OtherData,
-    /// Centring would store too many values.
-    #[error("the scaled rows would have too many nonzeros; set data.scale = \"max-abs\"")]
-    TooDense,
-    /// It would run out of memory.
-    #[error(
-        "this run needs about {} of memory beside its data, and {} is available; \
-         lower repeats, arrivals.ticks or the number of threads",
-        HumanBytes(*needed),
-        HumanBytes(*available)
-    )]
-    Memory { needed: u64, available: u64 },
-    /// An algorithm does not serve so many features.
-    #[error(
-        "{label} serves up to {most} features, and this data has {features}; use {alternative}"
-    )]
-    Width { label: String, most: usize, features: usize, alternative: &'static str },
-    /// It would never end.
-    #[error(
-        "this run needs {gradients:.1e} gradient computations, and the limit is \
-         {MAX_GRADIENTS:e}; lower the budget, repeats or arrivals.ticks"
-    )]
-    Work { gradients: u64 },
-}
 
 /// Loads a config's data and runs its experiment, on the current rayon pool.
 ///
@@ -170,13 +130,11 @@ impl<'data> Job<'data> {
         let tuning = start.elapsed().as_secs_f64();
         let (mut curves, mut repeats) =
             (Vec::with_capacity(plan.repeats * ticks * lineups.len()), Vec::new());
-        // No more repeats at once than threads, so that memory does not grow with their number.
-        for wave in (0..plan.repeats).collect::<Vec<_>>().chunks(rayon::current_num_threads()) {
-            let wave = wave.par_iter().map(|&repeat| runner.repeat(&lineups, repeat, &advance));
-            for mut repeat in wave.collect::<Vec<_>>() {
-                curves.extend(std::mem::take(&mut repeat.curves));
-                repeats.push(repeat);
-            }
+        for mut repeat in
+            parallel::in_waves(plan.repeats, |it| runner.repeat(&lineups, it, &advance))
+        {
+            curves.extend(std::mem::take(&mut repeat.curves));
+            repeats.push(repeat);
         }
         progress(1.0);
 
@@ -254,32 +212,8 @@ impl<'data> Job<'data> {
             setting.constant.extend(score.map(|score| (measure.name().into(), score)));
         }
         setting.unseen_share = median(repeats.iter().map(|repeat| repeat.unseen_share));
-        setting.notes.extend(self.shortage(repeats).into_iter().chain(self.surplus(repeats)));
+        setting.notes.extend(notes::on_arrivals(&self.plan.problem, repeats));
         setting
-    }
-
-    /// In a fixed order, random arrivals that fall short leave the newest rows unscored.
-    fn surplus(&self, repeats: &[Repeat]) -> Option<String> {
-        let (problem, rows) = (&self.plan.problem, self.plan.problem.training_rows);
-        let fewest = repeats.iter().filter_map(|it| Some(it.constant.last()?.arrived)).min()?;
-        (problem.unscored_rows.is_some() && 20 * fewest < 19 * rows).then(|| {
-            format!("As few as {fewest} of the {rows} rows arrived in a repeat; constant arrivals bring all.")
-        })
-    }
-
-    /// Random arrivals may use the rows up early, which leaves the last ticks quiet.
-    fn shortage(&self, repeats: &[Repeat]) -> Option<String> {
-        let problem = &self.plan.problem;
-        let ticks = problem.arrivals.ticks;
-        let ran_out = |repeat: &Repeat| {
-            let row = repeat.constant.iter().find(|row| row.arrived == problem.training_rows)?;
-            (20 * row.time <= 19 * ticks).then_some(row.time)
-        };
-        let times: Vec<usize> = repeats.iter().filter_map(ran_out).collect();
-        let (first, count, all) = (times.iter().min()?, times.len(), repeats.len());
-        Some(format!(
-            "The rows ran out early in {count} of {all} repeats, first at tick {first} of {ticks}."
-        ))
     }
 }
 

@@ -2,14 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use rayon::prelude::*;
-
 use super::pilot::{Pilot, pilot_count};
+use super::race::Race;
 use super::search::{Rungs, Search};
 use super::{Contender, timing};
 use crate::algorithm::{Ability, Choice, Kind, Method, STEP_SIZE, Setting};
 use crate::config::plan::Entrant;
-use crate::results::{AlgorithmRecord, Candidate, geometric_mean};
+use crate::results::{AlgorithmRecord, Candidate};
 
 /// An entrant that is ready to run.
 #[derive(Clone, Debug)]
@@ -52,22 +51,26 @@ impl Tryout<'_> {
         let contender =
             |rungs: &Rungs| self.contender(entrant, cost.unwrap_or(1.0), &ladders, rungs);
         let pilots = &self.pilots[..pilot_count(ladders.len(), self.heavy_tail)];
-        let score = |rungs: &Rungs| {
+        let pilots: Vec<_> = pilots.iter().filter(|pilot| pilot.weight() > 0.0).collect();
+        let (mut race, mut runs) =
+            (Race::new(pilots.iter().map(|it| it.weight()).collect()), vec![]);
+        let mut score = |rungs: &Rungs| {
             let contender = contender(rungs);
-            let scores: Vec<f64> =
-                pilots.par_iter().flat_map_iter(|pilot| pilot.scores(&contender)).collect();
+            let standing = race.enter(&|pilot| pilots[pilot].score(&contender));
+            runs.push(standing.pilots);
             // Without a row to score, all candidates are alike.
-            if scores.is_empty() { f64::MAX } else { geometric_mean(&scores).min(f64::INFINITY) }
+            if pilots.is_empty() { f64::MAX } else { standing.score }
         };
         let heights: Vec<usize> = ladders.iter().map(Vec::len).collect();
-        let Search { best, tried, .. } = Search::run(&heights, start, &score);
+        let Search { tried, best, .. } = Search::run(&heights, start, &mut score);
         let settings = |rungs: &Rungs| -> BTreeMap<_, _> {
             choices(entrant, &ladders, rungs).map(|(name, it)| (name.to_owned(), it)).collect()
         };
-        let candidate = |(rungs, &score): (&Rungs, &f64)| Candidate {
+        let candidate = |((rungs, &score), pilots): ((&Rungs, &f64), usize)| Candidate {
             algorithm: entrant.label.clone(),
             settings: settings(rungs),
             score,
+            pilots: Some(pilots),
             chosen: *rungs == best,
         };
         let (contender, mut chosen) = (contender(&best), settings(&best));
@@ -77,7 +80,7 @@ impl Tryout<'_> {
             cost,
             ..record(entrant, &contender.method)
         };
-        Lineup { contender, record, candidates: tried.iter().map(candidate).collect() }
+        Lineup { contender, record, candidates: tried.iter().zip(runs).map(candidate).collect() }
     }
 
     /// The values of each tuned setting, and the rungs to start from.

@@ -3,10 +3,14 @@
 
 mod constant;
 mod cost;
+mod error;
 mod job;
 mod lineup;
 mod memo;
+mod notes;
 mod pilot;
+mod points;
+mod race;
 mod repeats;
 mod search;
 mod stop;
@@ -15,9 +19,11 @@ mod timing;
 mod trial;
 
 pub use cost::Cost;
-pub use job::{Job, JobError, run};
+pub use error::JobError;
+pub use job::{Job, run};
 pub(crate) use lineup::Lineup;
+pub(crate) use points::Scope;
 pub(crate) use repeats::Runner;
 pub use stop::Stop;
 pub(crate) use stream::{Pool, Stream};
-pub(crate) use trial::{Contender, Scope, Trial};
+pub(crate) use trial::{Contender, Trial};

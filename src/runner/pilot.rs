@@ -6,6 +6,7 @@ use crate::config::plan::{Problem, usual_tolerance};
 use crate::data::Row;
 use crate::model::{AnyModel, Evaluator, Optimum};
 use crate::random::Seed;
+use crate::results::geometric_mean;
 
 /// How many pilots score the candidates of a search with one setting.
 const PILOTS: usize = 2;
@@ -69,8 +70,16 @@ impl<'a> Pilot<'a> {
         objective == Objective::Squared && norms.clone().fold(0.0, f64::max) > 20.0 * mean()
     }
 
-    /// The numbers whose geometric mean, over all pilots, is a candidate's score.
-    pub fn scores(&self, contender: &Contender) -> Vec<f64> {
+    /// How much it counts among the pilots. That is nothing if it has no row to score.
+    pub fn weight(&self) -> f64 {
+        match self.scope {
+            Scope::Ahead => f64::from(!self.ticks.is_empty()),
+            _ => self.optima.iter().flatten().count() as f64,
+        }
+    }
+
+    /// The lead measure, which is infinite after divergence.
+    pub fn score(&self, contender: &Contender) -> f64 {
         let stride =
             if contender.restarts() { self.ticks.len().div_ceil(MAX_RESTARTS).max(1) } else { 1 };
         let ticks: Vec<usize> = self.ticks.iter().copied().step_by(stride).collect();
@@ -80,14 +89,14 @@ impl<'a> Pilot<'a> {
             let weights = ticks.iter().map(|&tick| self.stream.brought(tick + 1).total_weight());
             let losses = points.iter().map(|point| point.ahead.loss.unwrap_or(f64::INFINITY));
             let sum: f64 = losses.zip(weights.clone()).map(|(loss, weight)| loss * weight).sum();
-            return Vec::from_iter((!ticks.is_empty()).then(|| sum / weights.sum::<f64>()));
+            return sum / weights.sum::<f64>();
         }
         let risks =
             points.iter().map(|point| point.measurement.map_or(f64::INFINITY, |it| it.risk));
         let above = |(risk, optimum): (f64, &Option<Optimum>)| {
             optimum.map(|it| positive(risk - it.risk, it.gap.unwrap_or(self.stream.tolerance)))
         };
-        risks.zip(&self.optima).filter_map(above).collect()
+        geometric_mean(&risks.zip(&self.optima).filter_map(above).collect::<Vec<_>>())
     }
 
     /// Where the search for a step size starts, from the rows' mean curvature; and where it ends,

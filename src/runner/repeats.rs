@@ -2,17 +2,16 @@
 
 use std::sync::{Arc, OnceLock};
 
-use rayon::prelude::*;
-
-use super::constant::{constant_curve, unseen_share};
+use super::constant::constant_curve;
 use super::lineup::Tryout;
 use super::memo::Memo;
 use super::pilot::{Pilot, pilot_count};
-use super::trial::Point;
+use super::points::Point;
 use super::{Contender, Lineup, Pool, Scope, Stop, Stream, Trial, timing};
 use crate::config::plan::{Entrant, Plan, Problem};
 use crate::data::Dataset;
-use crate::model::{Evaluator, Optimum};
+use crate::model::Optimum;
+use crate::parallel;
 use crate::random::Seed;
 use crate::results::{CurveRow, Status};
 
@@ -66,13 +65,13 @@ impl<'a> Runner<'a> {
             (plan.timed && !self.lineups.has(&key(it)))
                 .then(|| it.cost.unwrap_or_else(|| tryout.measure_cost(it)))
         };
-        let costs: Vec<_> = plan.entrants.iter().map(cost).collect();
-        let line_up = |(entrant, cost): (&Entrant, Option<f64>)| {
+        let costs: Vec<_> = plan.entrants.iter().map(|it| (it, cost(it))).collect();
+        let line_up = |&(entrant, cost): &(&Entrant, Option<f64>)| {
             let lineup = self.lineups.get_or(key(entrant), || tryout.line_up(entrant, cost));
             (!entrant.tuned.is_empty()).then(tuned);
             lineup
         };
-        plan.entrants.par_iter().zip(costs).with_max_len(1).map(line_up).collect()
+        parallel::map(&costs, line_up)
     }
 
     fn tryout(&self, plan: &Plan, entrants: &[&Entrant]) -> Tryout<'_> {
@@ -81,10 +80,11 @@ impl<'a> Runner<'a> {
         let mut pilots = Vec::from_iter((settings > 0 || plan.timed).then(|| pilot(0)));
         let heavy_tail = pilots.iter().any(|first| first.has_heavy_tail(self.problem.objective));
         let count = pilot_count(settings, heavy_tail);
-        pilots.par_extend((1..count).into_par_iter().map(pilot));
-        pilots[..count].par_iter_mut().for_each(|pilot| {
-            pilot.optima = self.optima.get_or(pilot.stream.seed, || pilot.solve());
-        });
+        pilots.extend(parallel::map(&Vec::from_iter(1..count), |&number| pilot(number)));
+        let solve = |pilot: &Pilot| self.optima.get_or(pilot.stream.seed, || pilot.solve());
+        for (optima, pilot) in parallel::map(&pilots[..count], solve).into_iter().zip(&mut pilots) {
+            pilot.optima = optima;
+        }
         Tryout { pilots, heavy_tail, budget: plan.budget }
     }
 
@@ -107,12 +107,11 @@ impl<'a> Runner<'a> {
             optima
         };
         let (optima, traces): (_, Vec<Trace>) =
-            rayon::join(solve, || lineups.par_iter().with_max_len(1).map(trace).collect());
+            rayon::join(solve, || parallel::map(lineups, trace));
 
         let constant = constant_curve(stream);
         let first_rows = stream.arrived.iter().copied().find(|&rows| rows > 0).unwrap_or(0);
-        let opening =
-            Evaluator::new(stream.model, stream.training(), stream.test()).score_start(first_rows);
+        let opening = stream.evaluator().score_start(first_rows);
         let certified = |optimum: Optimum| optimum.is_certified(self.problem.tolerance);
         let labels: Vec<Arc<str>> =
             lineups.iter().map(|it| it.record.label.as_str().into()).collect();
@@ -145,7 +144,10 @@ impl<'a> Runner<'a> {
             curves: (0..optima.len())
                 .flat_map(|tick| (0..labels.len()).map(move |k| row(tick, k)))
                 .collect(),
-            unseen_share: unseen_share(stream),
+            unseen_share: stream
+                .arrived
+                .last()
+                .and_then(|&rows| stream.evaluator().unseen_share(rows)),
             nanoseconds: traces.iter().map(|trace| trace.1).collect(),
             certified: optima.iter().flatten().all(|&optimum| certified(optimum)),
             constant,

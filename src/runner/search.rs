@@ -18,7 +18,7 @@ pub(super) type Rungs = Vec<usize>;
 
 pub(super) struct Search<'a> {
     heights: &'a [usize],
-    score: &'a dyn Fn(&Rungs) -> f64,
+    score: &'a mut dyn FnMut(&Rungs) -> f64,
     /// Every candidate so far, in order.
     pub tried: IndexMap<Rungs, f64>,
     pub best: Rungs,
@@ -26,7 +26,11 @@ pub(super) struct Search<'a> {
 
 impl<'a> Search<'a> {
     /// Looks for the lowest score, on ladders of these heights.
-    pub fn run(heights: &'a [usize], start: Rungs, score: &'a dyn Fn(&Rungs) -> f64) -> Self {
+    pub fn run(
+        heights: &'a [usize],
+        start: Rungs,
+        score: &'a mut dyn FnMut(&Rungs) -> f64,
+    ) -> Self {
         let mut search = Self { heights, score, tried: IndexMap::new(), best: start.clone() };
         if !heights.is_empty() {
             search.score(&start);
@@ -119,26 +123,26 @@ mod tests {
     #[test]
     fn the_search_widens_to_a_distant_best_and_passes_divergence() {
         for best in 0..60 {
-            let score = |rungs: &Rungs| match rungs[0] as i32 - best {
+            let mut score = |rungs: &Rungs| match rungs[0] as i32 - best {
                 distance @ ..=2 => f64::from(distance.abs()),
                 _ => f64::INFINITY,
             };
-            assert_eq!(Search::run(&[60], vec![30], &score).best, [best as usize]);
+            assert_eq!(Search::run(&[60], vec![30], &mut score).best, [best as usize]);
         }
     }
 
     #[test]
     fn the_search_stops_on_a_plateau() {
-        let score = |rungs: &Rungs| 0.69 + 2_f64.powi(rungs[0] as i32 - 60);
-        assert!((45..52).contains(&Search::run(&[70], vec![60], &score).best[0]));
+        let mut score = |rungs: &Rungs| 0.69 + 2_f64.powi(rungs[0] as i32 - 60);
+        assert!((45..52).contains(&Search::run(&[70], vec![60], &mut score).best[0]));
     }
 
     #[test]
     fn the_search_follows_a_valley_that_no_single_setting_can() {
-        let score = |rungs: &Rungs| {
+        let mut score = |rungs: &Rungs| {
             let [step, other] = [rungs[0], rungs[1]].map(|rung| rung as f64);
             10.0 * (step - 2.0 * other).abs() + (other - 7.0).abs()
         };
-        assert_eq!(Search::run(&[30, 12], vec![2, 1], &score).best, [14, 7]);
+        assert_eq!(Search::run(&[30, 12], vec![2, 1], &mut score).best, [14, 7]);
     }
 }

@@ -1,13 +1,14 @@
 //! The rows of a problem, and one repeat's order and arrivals, which all algorithms share.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use rand::seq::SliceRandom;
 
 use super::Stop;
 use crate::config::plan::Problem;
 use crate::data::{Dataset, Rows, RowsView, Selection};
-use crate::model::{AnyModel, Optimum, prefix_optima};
+use crate::model::{AnyModel, Evaluator, Lookups, Optimum, prefix_optima};
 use crate::random::Seed;
 use crate::results::Order;
 
@@ -63,6 +64,7 @@ pub(crate) struct Stream<'a> {
     pub stop: &'a Stop,
     rows: Selection<'a>,
     training_rows: usize,
+    lookups: Arc<Lookups>,
 }
 
 impl<'a> Stream<'a> {
@@ -91,6 +93,7 @@ impl<'a> Stream<'a> {
             stop: &pool.stop,
             rows,
             training_rows,
+            lookups: Arc::default(),
         }
     }
 
@@ -103,6 +106,10 @@ impl<'a> Stream<'a> {
     pub fn test(&self) -> RowsView<'_> {
         let rows = self.rows.view();
         rows.slice(self.training_rows..rows.len())
+    }
+
+    pub fn evaluator(&self) -> Evaluator<'_> {
+        Evaluator::new(self.model, self.training(), self.test()).sharing(self.lookups.clone())
     }
 
     /// The rows that a tick brings, counted from 0. There are none after the last.

@@ -1,13 +1,12 @@
 //! Drives one algorithm along one stream, and measures it.
 
-use std::time::{Duration, Instant};
-
-use ndarray::Array2;
-use rayon::prelude::*;
+use std::time::Instant;
 
 use super::Stream;
+use super::points::{Point, Record, Scope};
 use crate::algorithm::{Ability, Algorithm, Method};
 use crate::model::{Evaluator, Measurement, Scores, divergence_limit};
+use crate::parallel;
 
 /// An algorithm with all its settings, and its share of the budget.
 #[derive(Clone, Debug)]
@@ -44,30 +43,6 @@ impl Contender {
     }
 }
 
-/// What is measured at a tick.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Scope {
-    /// The risk, and the scores on any test rows.
-    Risk,
-    /// The scores on the rows of the following tick.
-    Ahead,
-    All,
-}
-
-/// An algorithm at the end of one tick.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Point {
-    pub sample_size: usize,
-    pub gradients: u64,
-    /// None before any point has arrived, and from divergence on.
-    pub measurement: Option<Measurement>,
-    /// Its scores on the rows of the following tick, unless it has yet to see a point.
-    pub ahead: Scores,
-    pub diverged: bool,
-    /// The time of its steps since the point before.
-    pub time: Duration,
-}
-
 /// One algorithm on one stream.
 pub(crate) struct Trial<'a> {
     pub stream: &'a Stream<'a>,
@@ -83,8 +58,8 @@ impl Trial<'_> {
         let parts = if self.contender.restarts() && threads > 1 { 3 * threads } else { 1 };
         let part_size = ticks.len().div_ceil(parts).next_multiple_of(Evaluator::BATCH).max(1);
         // Late restarts are the longest, so they start first.
-        let parts = ticks.par_rchunks(part_size).with_max_len(1);
-        let parts: Vec<_> = parts.map(|part| self.follow(part, progress)).collect();
+        let parts: Vec<_> = ticks.rchunks(part_size).collect();
+        let parts = parallel::map(&parts, |part| self.follow(part, progress));
         let mut points: Vec<Point> = parts.into_iter().rev().flatten().collect();
 
         // One that learns once has a prior of its own, so the config's penalty says nothing of it.
@@ -104,14 +79,10 @@ impl Trial<'_> {
     }
 
     fn follow(&self, ticks: &[usize], progress: &(dyn Fn(usize) + Sync)) -> Vec<Point> {
-        let Self { stream, contender, .. } = *self;
+        let Self { stream, contender, scope } = *self;
         let (rows, mut algorithm) = (stream.training(), contender.start(stream));
-        let mut evaluator = Evaluator::new(stream.model, rows, stream.test());
-        let mut models = Array2::zeros((Evaluator::BATCH, stream.model.dimension(rows.features())));
-        let mut points = Vec::with_capacity(ticks.len());
-        let mut elapsed = 0;
+        let (mut record, mut elapsed) = (Record::new(stream, scope), 0);
         for group in ticks.chunks(Evaluator::BATCH) {
-            let mut measured = Vec::new();
             for &tick in group {
                 let (started, waited) = (Instant::now(), algorithm.time_waited());
                 while elapsed <= tick {
@@ -120,51 +91,11 @@ impl Trial<'_> {
                     algorithm.advance(rows.slice(0..stream.arrived[until - 1]), budget);
                     stream.stop.check();
                 }
-                let (sample_size, gradients) = (algorithm.sample_size(), algorithm.gradients());
-                points.push(Point {
-                    sample_size,
-                    gradients,
-                    time: started.elapsed().saturating_sub(algorithm.time_waited() - waited),
-                    ..Point::default()
-                });
-                if stream.arrived[tick] > 0 {
-                    let model = models.row_mut(measured.len()).into_slice().expect("row-major");
-                    algorithm.write_weights(model);
-                    measured.push(tick);
-                }
-            }
-            if !measured.is_empty() {
-                let first = points.len() - measured.len();
-                self.measure(&mut evaluator, &models, &measured, &mut points[first..]);
+                let time = started.elapsed().saturating_sub(algorithm.time_waited() - waited);
+                record.add(tick, &*algorithm, time);
             }
             progress(group.len());
         }
-        points
-    }
-
-    fn measure(
-        &self,
-        evaluator: &mut Evaluator,
-        models: &Array2<f64>,
-        ticks: &[usize],
-        points: &mut [Point],
-    ) {
-        let arrived = |later: usize| -> Vec<usize> {
-            let arrived = &self.stream.arrived;
-            ticks.iter().map(|&tick| arrived[(tick + later).min(arrived.len() - 1)]).collect()
-        };
-        if self.scope == Scope::Ahead {
-            evaluator.load(models.view(), &arrived(0));
-        } else {
-            for (point, it) in points.iter_mut().zip(evaluator.measure(models.view(), &arrived(0)))
-            {
-                point.measurement = Some(it);
-            }
-        }
-        if self.scope != Scope::Risk {
-            for (point, scores) in points.iter_mut().zip(evaluator.score_next(&arrived(1))) {
-                point.ahead = scores;
-            }
-        }
+        record.finish()
     }
 }

@@ -5,13 +5,13 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use rayon::ThreadPool;
-use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
 use super::grid::Slot;
 use super::stored::CELLS;
 use super::{Cell, CellError, Outcome, Pending, Shard, Sweep, Table};
 use crate::data::{self, Dataset};
+use crate::parallel;
 use crate::results::{Program, Results};
 use crate::runner::{Cost, Job, JobError, Runner, Stop};
 use crate::store::{self, Drawer, Stored};
@@ -142,10 +142,7 @@ impl<'a> Batch<'a> {
                 None => job.check_limits(self.memory).map(|()| State::Pending(job.cost()))?,
             })
         };
-        slots
-            .par_iter()
-            .map(|&slot| (slot, state(slot.cell).unwrap_or_else(State::failed)))
-            .collect()
+        parallel::map(slots, |&slot| (slot, state(slot.cell).unwrap_or_else(State::failed)))
     }
 
     /// Cells are driven by plain threads, as many as there is memory for, and compute on a pool

@@ -62,11 +62,6 @@ impl Table {
         positions(&self.axes, cell.number)
     }
 
-    /// A cell's values, such as "budget.ratio=5, arrivals.skew=8".
-    pub fn name(&self, cell: &Cell) -> String {
-        name(&self.axes, cell.number)
-    }
-
     /// Each swept key with this cell's value for it.
     pub fn values(&self, cell: &Cell) -> impl Iterator<Item = (&str, &str)> {
         values(&self.axes, cell.number)

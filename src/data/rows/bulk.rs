@@ -6,6 +6,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::grow::{SPARE, bound};
 use super::{Rows, Span};
 use crate::data::DataFault;
+use crate::parallel;
 
 /// How many entries make a task for one thread.
 const CHUNK: usize = 1 << 16;
@@ -82,14 +83,14 @@ impl Rows {
 
     /// A 128-bit digest of the labels, columns, values and any weights.
     pub(in crate::data) fn digest(&self) -> u128 {
-        let spans = self.spans.par_chunks(CHUNK).map(|spans| {
+        let mut parts = parallel::map(&Vec::from_iter(self.spans.chunks(CHUNK)), |spans| {
             let shapes = spans.iter().map(|span| [span.len.into(), span.label.to_bits()]);
             xxh3_128(bytemuck::cast_slice(&shapes.collect::<Vec<[u64; 2]>>()))
         });
-        let columns = self.columns.par_chunks(CHUNK).map(bytemuck::cast_slice).map(xxh3_128);
-        let values = self.values.par_chunks(CHUNK).map(bytemuck::cast_slice).map(xxh3_128);
-        let weights = self.weights.par_chunks(CHUNK).map(bytemuck::cast_slice).map(xxh3_128);
-        let parts: Vec<u128> = spans.chain(columns).chain(values).chain(weights).collect();
+        let numbers = self.values.chunks(CHUNK).chain(self.weights.chunks(CHUNK));
+        let columns = self.columns.chunks(CHUNK).map(bytemuck::cast_slice);
+        let bytes: Vec<&[u8]> = columns.chain(numbers.map(bytemuck::cast_slice)).collect();
+        parts.extend(parallel::map(&bytes, |bytes| xxh3_128(bytes)));
         xxh3_128(bytemuck::cast_slice(&parts))
     }
 }

@@ -182,6 +182,7 @@ impl Rows {
             spans: &self.spans,
             columns: &self.columns,
             values: &self.values,
+            value_mask: u32::MAX,
             weights: &self.weights,
             features: self.features,
         }
@@ -194,7 +195,12 @@ impl Rows {
             weights.extend(self.weights.get(index));
             self.spans[index]
         };
-        Selection { spans: indices.into_iter().map(span).collect(), weights, source: self }
+        let spans: Vec<Span> = indices.into_iter().map(span).collect();
+        let is_ones = |span: &Span| self.values[span.entries()].iter().all(|&value| value == 1.0);
+        let longest = || spans.iter().max_by_key(|span| span.len);
+        let ones = spans.iter().all(is_ones).then(longest).flatten();
+        let ones = ones.map(|span| &self.values[span.entries()]);
+        Selection { spans, weights, ones, source: self }
     }
 }
 
@@ -203,13 +209,16 @@ impl Rows {
 pub struct Selection<'a> {
     spans: Vec<Span>,
     weights: Vec<f64>,
+    /// If every value is 1, those of the longest row. All rows read these, which stay in the cache.
+    ones: Option<&'a [f64]>,
     source: &'a Rows,
 }
 
 impl Selection<'_> {
     /// The selected rows.
     pub fn view(&self) -> RowsView<'_> {
-        RowsView { spans: &self.spans, weights: &self.weights, ..self.source.view() }
+        let view = RowsView { spans: &self.spans, weights: &self.weights, ..self.source.view() };
+        self.ones.map_or(view, |values| RowsView { values, value_mask: 0, ..view })
     }
 }
 
@@ -219,6 +228,8 @@ pub struct RowsView<'a> {
     spans: &'a [Span],
     columns: &'a [u32],
     values: &'a [f64],
+    /// All ones, or 0 if each row's values are the first of `values`.
+    value_mask: u32,
     weights: &'a [f64],
     features: usize,
 }
@@ -262,7 +273,7 @@ impl<'a> RowsView<'a> {
         let span = self.spans[index];
         Row {
             columns: &self.columns[span.entries()],
-            values: &self.values[span.entries()],
+            values: &self.values[Span { start: span.start & self.value_mask, ..span }.entries()],
             label: span.label,
             weight: self.weights.get(index).copied().unwrap_or(1.0),
             features: self.features,
@@ -284,5 +295,13 @@ impl<'a> RowsView<'a> {
     #[inline(always)]
     pub(crate) fn spans(self) -> &'a [Span] {
         self.spans
+    }
+
+    /// Where the columns and the values of a row begin, if there is such a row, and their number.
+    #[inline(always)]
+    pub(crate) fn addresses(self, index: usize) -> Option<(*const u32, *const f64, usize)> {
+        let Span { start, len, .. } = *self.spans.get(index)?;
+        let values = self.values.as_ptr().wrapping_add((start & self.value_mask) as usize);
+        Some((self.columns.as_ptr().wrapping_add(start as usize), values, len as usize))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::Dice;
+use super::dice::Dice;
 use crate::random::Seed;
 
 /// Random fractions, and written values, are multiples of one over this.

@@ -3,7 +3,7 @@
 //! It is made with integer arithmetic only, so it is the same on every machine and in every
 //! release. A test pins its hash.
 
-use super::{BATCH_ROWS, Dice};
+use super::dice::{BATCH_ROWS, Dice};
 use crate::data::DataFault;
 use crate::data::builder::{Batch, Builder};
 

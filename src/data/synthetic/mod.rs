@@ -2,20 +2,18 @@
 
 mod blueprint;
 mod census;
+mod dice;
 mod drift;
 
 pub use blueprint::Blueprint;
 
 use super::DataFault;
 use super::builder::Builder;
-use crate::random::{Draws, Seed};
 
 /// The name of the built-in census-like data set.
 pub const SYNTHETIC_CENSUS: &str = "synthetic-census";
 /// The name of the built-in drifting data set.
 pub const SYNTHETIC_DRIFT: &str = "synthetic-drift";
-
-const BATCH_ROWS: usize = 1000;
 
 /// A data set that is generated, and is the same in every release.
 #[derive(Debug)]
@@ -51,21 +49,3 @@ pub const BUILT_IN: &[BuiltIn] = &[
         generate: drift::drift,
     },
 ];
-
-/// Draws taken one after another.
-#[derive(Clone)]
-struct Dice {
-    draws: Draws,
-    rolled: u64,
-}
-
-impl Dice {
-    fn new(seed: u64, purpose: &str) -> Self {
-        Self { draws: Seed::new(seed, 0).draws(purpose), rolled: 0 }
-    }
-
-    fn below(&mut self, bound: usize) -> usize {
-        self.rolled += 1;
-        self.draws.below(bound, self.rolled)
-    }
-}

@@ -2,9 +2,11 @@
 
 use std::ops::{Add, Div, Mul, Sub};
 
+use bytemuck::{Pod, Zeroable};
+
 /// A fixed number of `f64`s that are worked on together. A plain `f64` is the one-lane case.
 pub trait Lanes:
-    Copy
+    Pod
     + Send
     + Sync
     + Add<Output = Self>
@@ -22,6 +24,21 @@ pub trait Lanes:
 
     /// One lane.
     fn lane(self, index: usize) -> f64;
+
+    /// The first numbers of a list.
+    #[inline(always)]
+    fn read(numbers: &[f64]) -> Self {
+        let numbers = &numbers[..Self::COUNT];
+        Self::from_fn(|index| numbers[index])
+    }
+
+    /// Replaces the first numbers of a list.
+    #[inline(always)]
+    fn write(self, numbers: &mut [f64]) {
+        for (index, number) in numbers[..Self::COUNT].iter_mut().enumerate() {
+            *number = self.lane(index);
+        }
+    }
 
     /// The same value in all lanes.
     #[inline(always)]
@@ -125,6 +142,15 @@ pub struct Pair(pub [f64; 2]);
 #[repr(C, align(64))]
 pub struct Batch(pub [f64; 8]);
 
+impl Batch {
+    /// The sum of the lanes, in three rounds of additions.
+    #[inline(always)]
+    pub fn total_by_halves(self) -> f64 {
+        let Self(x) = self;
+        ((x[0] + x[4]) + (x[2] + x[6])) + ((x[1] + x[5]) + (x[3] + x[7]))
+    }
+}
+
 /// A loop over batches is already vectorised. Left alone, the compiler vectorises it again across
 /// iterations, with gathers and scatters that are several times slower.
 #[inline(always)]
@@ -138,6 +164,11 @@ pub fn keep_loop_as_written() {
 
 macro_rules! lanes {
     ($name:ident: $($index:literal)+) => {
+        // SAFETY: it is an array of `f64`s, with an alignment that leaves no padding.
+        unsafe impl Zeroable for $name {}
+        // SAFETY: as above.
+        unsafe impl Pod for $name {}
+
         impl Lanes for $name {
             const COUNT: usize = [$($index),+].len();
 

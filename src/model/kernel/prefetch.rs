@@ -1,5 +1,7 @@
 //! Visiting rows in any order without waiting for memory.
 
+use std::ops::Range;
+
 use crate::data::{Row, RowsView};
 
 /// How many picks are drawn ahead. A row's place is requested this early, and its entries
@@ -15,7 +17,8 @@ const CACHED_BYTES: usize = 4 << 20;
 pub struct Prefetched<'a, Picks, Note> {
     rows: RowsView<'a>,
     picks: Picks,
-    queue: [(usize, Note); AHEAD],
+    /// Apart from the other fields, which can then stay in registers.
+    queue: Box<[(usize, Note); AHEAD]>,
     drawn: usize,
     visited: usize,
     /// Has an entry for each row.
@@ -32,12 +35,29 @@ struct Region {
 }
 
 impl Region {
+    /// The weights of the rows' columns, if there are too many to stay cached.
+    #[inline(always)]
+    fn of_weights<T>(weights: &[T], rows: RowsView) -> Option<Self> {
+        let (start, bytes) = (weights.as_ptr().cast(), size_of_val(weights));
+        (bytes > CACHED_BYTES).then(|| Self { start, entry_bytes: bytes / rows.features().max(1) })
+    }
+
+    #[inline(always)]
+    fn request_columns(self, row: Row) {
+        for &column in row.columns() {
+            self.request(column as usize);
+        }
+    }
+
     #[inline(always)]
     fn request(self, entry: usize) {
         let start = self.start.wrapping_add(entry * self.entry_bytes);
         request(start);
         if self.entry_bytes > 64 {
-            (64..self.entry_bytes + 63).step_by(64).for_each(|at| request(start.wrapping_add(at)));
+            for line in 1..self.entry_bytes.div_ceil(64) {
+                request(start.wrapping_add(64 * line));
+            }
+            request(start.wrapping_add(self.entry_bytes - 1));
         }
     }
 }
@@ -50,6 +70,41 @@ impl<'a> RowsView<'a> {
         indices: Indices,
     ) -> Visit<'a, impl Iterator<Item = (usize, ())> + use<Indices>> {
         Visit(Prefetched::with_table(self, indices.map(|index| (index, ())), self.spans(), 1))
+    }
+
+    /// [`RowsView::visit`] for a run of indices, which needs no queue.
+    #[inline(always)]
+    pub(crate) fn walk(self, indices: Range<usize>) -> Walk<'a> {
+        Walk { rows: self, indices, weights: None }
+    }
+}
+
+/// See [`RowsView::walk`].
+pub struct Walk<'a> {
+    rows: RowsView<'a>,
+    indices: Range<usize>,
+    weights: Option<Region>,
+}
+
+impl Walk<'_> {
+    /// See [`Prefetched::with_weights`].
+    #[inline(always)]
+    pub fn with_weights<T>(self, weights: &[T]) -> Self {
+        Self { weights: Region::of_weights(weights, self.rows), ..self }
+    }
+}
+
+impl<'a> Iterator for Walk<'a> {
+    type Item = (usize, Row<'a>);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        let index = self.indices.next()?;
+        request_entries(self.rows, index + AHEAD / 2);
+        if let Some(weights) = self.weights.filter(|_| !self.indices.is_empty()) {
+            weights.request_columns(self.rows.row(index + 1));
+        }
+        Some((index, self.rows.row(index)))
     }
 }
 
@@ -78,7 +133,7 @@ impl<'a, Picks: Iterator<Item = (usize, Note)>, Note: Copy + Default> Prefetched
     #[inline(always)]
     pub fn with_table<T>(rows: RowsView<'a>, picks: Picks, table: &[T], width: usize) -> Self {
         let table = Region { start: table.as_ptr().cast(), entry_bytes: width * size_of::<T>() };
-        let queue = [Default::default(); AHEAD];
+        let queue = Box::new([Default::default(); AHEAD]);
         let mut this = Self { rows, picks, queue, drawn: 0, visited: 0, table, weights: None };
         for _ in 1..AHEAD {
             this.draw();
@@ -89,10 +144,7 @@ impl<'a, Picks: Iterator<Item = (usize, Note)>, Note: Copy + Default> Prefetched
     /// Also requests the weights of the next row's columns, if there are too many to stay cached.
     #[inline(always)]
     pub fn with_weights<T>(mut self, weights: &[T]) -> Self {
-        let bytes = size_of_val(weights);
-        let entry_bytes = bytes / self.rows.features().max(1);
-        self.weights = (bytes > CACHED_BYTES)
-            .then_some(Region { start: weights.as_ptr().cast(), entry_bytes });
+        self.weights = Region::of_weights(weights, self.rows);
         self
     }
 
@@ -108,8 +160,8 @@ impl<'a, Picks: Iterator<Item = (usize, Note)>, Note: Copy + Default> Prefetched
 
     /// Near the end this is a row that is already done, which is harmless.
     #[inline(always)]
-    fn upcoming(&self, distance: usize) -> Row<'a> {
-        self.rows.row(self.queue[(self.visited + distance) % AHEAD].0)
+    fn upcoming(&self, distance: usize) -> usize {
+        self.queue[(self.visited + distance) % AHEAD].0
     }
 }
 
@@ -124,11 +176,9 @@ impl<'a, Picks: Iterator<Item = (usize, Note)>, Note: Copy + Default> Iterator
         if self.visited == self.drawn {
             return None;
         }
-        request_entries(self.upcoming(AHEAD / 2));
+        request_entries(self.rows, self.upcoming(AHEAD / 2));
         if let Some(weights) = self.weights {
-            for &column in self.upcoming(1).columns() {
-                weights.request(column as usize);
-            }
+            weights.request_columns(self.rows.row(self.upcoming(1)));
         }
         let (index, note) = self.queue[self.visited % AHEAD];
         self.visited += 1;
@@ -139,9 +189,9 @@ impl<'a, Picks: Iterator<Item = (usize, Note)>, Note: Copy + Default> Iterator
 /// Requests a row in blocks of 16 entries: one cache line of columns and two of values.
 /// Past the first blocks of a long row the processor follows by itself.
 #[inline(always)]
-fn request_entries(row: Row) {
-    let (columns, values) = (row.columns().as_ptr(), row.values().as_ptr());
-    let len = row.columns().len().min(256);
+fn request_entries(rows: RowsView, index: usize) {
+    let Some((columns, values, len)) = rows.addresses(index) else { return };
+    let len = len.min(256);
     let mut entry = 0;
     while entry < len {
         request(columns.wrapping_add(entry).cast());

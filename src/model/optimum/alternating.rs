@@ -1,12 +1,12 @@
 //! Alternating least squares, the reference for factorization. It finds a local minimum at best,
 //! and has no certificate.
 
-use ndarray::Array2;
+use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::cholesky;
 use crate::data::RowsView;
-use crate::model::evaluation::factorization_risk as risk;
 use crate::model::kernel::{Batch, Lanes, inner, vectorized};
+use crate::model::ratings::{Rating, Side};
 use crate::model::{Factorization, Model};
 
 /// Ratings on a usual scale need a few dozen. With a penalty too weak for them there is no end.
@@ -16,182 +16,214 @@ const MAX_SWEEPS: usize = 200;
 /// Any multiple under 2 lowers the risk.
 const OVERSHOOT: f64 = 1.6;
 
-/// This many ratings share one pass over the normal equations.
-const GROUP: usize = 4;
+/// One pass over a column's ratings sums this many lines of its normal equations, in registers.
+const LINES: usize = 10;
+/// It sums this many if no more are left.
+const LAST_LINES: usize = 2;
 
-/// A rating, as its user or its item sees it.
-#[derive(Clone, Copy)]
-struct Rating {
-    /// Its place in the stream.
-    index: u32,
-    /// The item's column for a user, and the user's for an item.
-    partner: u32,
-    value: f64,
-    weight: f64,
-}
+/// A column, and those of its ratings that have arrived.
+type Column<'a> = (usize, &'a [Rating]);
 
 pub struct AlternatingLeastSquares<'a> {
     model: Factorization,
     rows: RowsView<'a>,
     tolerance: f64,
-    /// Each column's ratings in the order of their arrival: first for users, then for items.
-    sides: [Vec<Vec<Rating>>; 2],
-    /// A row of factors for each column; none before the first solution.
-    factors: Option<Array2<Batch>>,
+    sides: [Side; 2],
+    /// Each column's factors, filled up with zeros to whole batches. Empty before the first solution.
+    factors: Vec<Batch>,
+    /// Of the last solution.
+    risk: f64,
 }
 
 impl<'a> AlternatingLeastSquares<'a> {
     pub fn new(model: Factorization, rows: RowsView<'a>, tolerance: f64) -> Self {
-        let sides = [0, 1].map(|side| {
-            let mut ratings = vec![Vec::new(); rows.features()];
-            for (index, row) in rows.visit(0..rows.len()) {
-                let (own, partner) = (row.columns()[side], row.columns()[1 - side]);
-                ratings[own as usize].push(Rating {
-                    index: index as u32,
-                    partner,
-                    value: row.label(),
-                    weight: row.weight(),
-                });
-            }
-            ratings
-        });
-        Self { model, rows, tolerance, sides, factors: None }
+        let (sides, factors) = (Side::both(rows), Vec::new());
+        Self { model, rows, tolerance, sides, factors, risk: f64::INFINITY }
     }
 
-    /// Sweeps until a plain sweep would lower no lane's risk by more than the tolerance's share of
-    /// it. Returns the risks.
-    pub fn solve(&mut self, lengths: Batch) -> Batch {
-        let Self { model, rows, tolerance, .. } = *self;
-        let first = || start(model, rows.slice(0..lengths.last() as usize));
-        let factors = self.factors.get_or_insert_with(first).as_slice_mut().expect("row-major");
-        super::prefixes::spread_last_lane(factors);
-        let usual = model.rank == Factorization::USUAL_RANK;
+    /// Goes on from the last solution, until a plain sweep would lower the risk on the first
+    /// `length` ratings by no more than the tolerance's share of it. Returns the risk.
+    pub fn solve(&mut self, length: usize) -> f64 {
+        let Self { model, tolerance, .. } = *self;
+        let rows = self.rows.slice(0..length);
+        if self.factors.is_empty() {
+            self.factors = start(model, rows);
+        }
+        let [users, items] = self.sides.each_ref().map(|side| arrived(side, length));
+        let (total, usual) = (rows.total_weight(), model.rank == Factorization::USUAL_RANK);
         let fit_side = if usual { fit_side::<true> } else { fit_side::<false> };
         let sweep = |stride: f64, factors: &mut [Batch]| {
-            let [users, items] = &self.sides;
-            fit_side(model, users, lengths, stride, factors)
-                + fit_side(model, items, lengths, stride, factors)
+            fit_side(model, &users, stride, factors) + fit_side(model, &items, stride, factors)
         };
         // New columns start at random, which is no direction to overshoot in.
-        sweep(1.0, factors);
-        let totals = lengths.map(|length| rows.slice(0..length as usize).total_weight());
-        // An old risk is too high, so it can only raise the question of stopping.
-        let mut known = Batch::splat(f64::INFINITY);
-        for _ in 1..MAX_SWEEPS {
+        sweep(1.0, &mut self.factors);
+        for sweeps in 2.. {
             // Overshooting speeds up a slow descent by ω/(2 − ω).
-            let fall = sweep(OVERSHOOT, factors) / totals * ((2.0 - OVERSHOOT) / OVERSHOOT);
-            if fall.all_within(known * tolerance) {
-                known = risk(model, rows, lengths, factors);
-                if fall.all_within(known * tolerance) {
-                    return known;
+            let fall =
+                sweep(OVERSHOOT, &mut self.factors) / total * ((2.0 - OVERSHOOT) / OVERSHOOT);
+            let is_done = |risk: f64| fall <= risk * tolerance || sweeps == MAX_SWEEPS;
+            // An old risk can only raise the question of stopping.
+            if is_done(self.risk) {
+                self.risk = total_loss(model, &users, &self.factors) / total;
+                if is_done(self.risk) {
+                    break;
                 }
             }
         }
-        risk(model, rows, lengths, factors)
+        self.risk
     }
+}
+
+fn arrived(side: &Side, length: usize) -> Vec<Column<'_>> {
+    let count = |ratings: &[Rating]| ratings.partition_point(|it| (it.index as usize) < length);
+    let columns = side.columns().map(|(column, ratings)| (column, &ratings[..count(ratings)]));
+    columns.filter(|(_, ratings)| !ratings.is_empty()).collect()
 }
 
 /// The model's starting factors, in units that suit the ratings. Sweeps are slow to even out factors
 /// that are large on one side and small on the other.
-fn start(model: Factorization, rows: RowsView) -> Array2<Batch> {
+fn start(model: Factorization, rows: RowsView) -> Vec<Batch> {
     let sizes: f64 = rows.iter().map(|row| row.weight() * row.label().abs()).sum();
     // Unscaled, they predict rank/4 on average. Factors of zero would never move.
     let ratio = sizes / rows.total_weight() / (model.rank as f64 / 4.0);
     let unit = if ratio > 0.0 { ratio.sqrt() } else { 1.0 };
-    let factor = |(column, k)| Batch::splat(unit * model.initial_weight(column * model.rank + k));
-    Array2::from_shape_fn((rows.features(), model.rank), factor)
+    let batches = model.rank.div_ceil(Batch::COUNT);
+    // The last pass over a column's ratings may read past their factors.
+    let mut factors = vec![Batch::splat(0.0); rows.features() * batches + LINES];
+    for (column, own) in factors.chunks_mut(batches).take(rows.features()).enumerate() {
+        for (k, factor) in cast_slice_mut::<_, f64>(own)[..model.rank].iter_mut().enumerate() {
+            *factor = unit * model.initial_weight(column * model.rank + k);
+        }
+    }
+    factors
+}
+
+/// The weighted sum of the ratings' terms.
+fn total_loss(model: Factorization, side: &[Column], factors: &[Batch]) -> f64 {
+    let batches = model.rank.div_ceil(Batch::COUNT);
+    vectorized!(|| {
+        let mut total = 0.0;
+        for &(column, ratings) in side {
+            let own = &factors[column * batches..][..batches];
+            let (norm, mut norms, mut errors) = (inner(own, own), Batch::splat(0.0), 0.0);
+            for rating in ratings {
+                let partner = &factors[rating.partner as usize * batches..][..batches];
+                let error = inner(own, partner).total_by_halves() - rating.value;
+                errors += error * error * rating.weight;
+                norms = norms + (norm + inner(partner, partner)) * rating.weight;
+            }
+            total += errors + model.l2 * norms.total_by_halves();
+        }
+        total / 2.0
+    })
 }
 
 /// Moves each user (or each item) `stride` times the way to its best factors, with those of the
 /// other side held fixed. Returns the fall in the weighted sum of the ratings' terms.
-/// With `USUAL`, it is compiled for the usual rank.
+///
+/// Eight columns are solved at once, one in each lane. With `USUAL`, it is compiled for the usual rank.
 fn fit_side<const USUAL: bool>(
-    model: Factorization,
-    side: &[Vec<Rating>],
-    lengths: Batch,
+    Factorization { rank, l2, .. }: Factorization,
+    side: &[Column],
     stride: f64,
     factors: &mut [Batch],
-) -> Batch {
-    let Factorization { rank, l2, .. } = model;
+) -> f64 {
     let (zero, one) = (Batch::splat(0.0), Batch::splat(1.0));
     let mut normal = vec![zero; rank * rank];
-    let [mut pull, mut step] = [(); 2].map(|()| vec![zero; rank]);
+    let [mut pull, mut own, mut step] = [(); 3].map(|()| vec![zero; rank]);
     vectorized!(|| {
         let rank = if USUAL { Factorization::USUAL_RANK } else { rank };
-        let (normal, pull, step) =
-            (&mut normal[..rank * rank], &mut pull[..rank], &mut step[..rank]);
+        let (normal, pull) = (&mut normal[..rank * rank], &mut pull[..rank]);
+        let (own, step, width) = (&mut own[..rank], &mut step[..rank], rank.next_multiple_of(8));
         let mut fall = zero;
-        for (column, ratings) in side.iter().enumerate() {
-            let arrived = ratings.partition_point(|it| f64::from(it.index) < lengths.last());
-            if arrived == 0 {
-                continue;
+        for columns in side.chunks(Batch::COUNT) {
+            let mut counts = zero;
+            for (lane, &(column, ratings)) in columns.iter().enumerate() {
+                counts.0[lane] = set_equations(ratings, cast_slice(factors), lane, normal, pull);
+                let numbers = &cast_slice::<_, f64>(factors)[column * width..][..rank];
+                for (own, &factor) in own.iter_mut().zip(numbers) {
+                    own.0[lane] = factor;
+                }
             }
-            normal.fill(zero);
-            pull.fill(zero);
-            let mut count = zero;
-            for group in ratings[..arrived].chunks(GROUP) {
-                count = count + add_ratings(group, lengths, factors, normal, pull);
-            }
-            let own = &mut factors[column * rank..][..rank];
             // This turns the right-hand side into the negative gradient.
             for (i, line) in normal.chunks_exact_mut(rank).enumerate() {
-                line[i] = line[i] + count * l2;
+                line[i] = line[i] + counts * l2;
                 pull[i] = pull[i] - inner(&line[..=i], own);
                 for (pull, &entry) in pull[..i].iter_mut().zip(&*line) {
                     *pull = *pull - entry * own[i];
                 }
                 // The nudge keeps the system solvable when the ratings dwarf the penalty.
-                line[i] = zero.if_below(count, line[i] * (1.0 + 1e-11), one);
+                line[i] = zero.if_below(counts, line[i] * (1.0 + 1e-11), one);
             }
             step.copy_from_slice(pull);
             cholesky::factor(normal, rank);
             cholesky::solve::<Batch, Batch>(normal, step);
-            fall = fall + inner(pull, step);
-            for (factor, &step) in own.iter_mut().zip(&*step) {
-                *factor = *factor + step * stride;
+            fall = fall + zero.if_below(counts, inner(pull, step), zero);
+            for (lane, &(column, _)) in columns.iter().enumerate() {
+                let numbers = &mut cast_slice_mut::<_, f64>(factors)[column * width..][..rank];
+                for (factor, step) in numbers.iter_mut().zip(&*step) {
+                    *factor += step.0[lane] * stride;
+                }
             }
         }
-        fall * (stride * (1.0 - stride / 2.0))
+        fall.total() * (stride * (1.0 - stride / 2.0))
     })
 }
 
-/// Adds a group of ratings to the lower triangle and the right-hand side of their column's normal
-/// equations. Returns their weight in each lane.
+/// Sets one lane to the lower triangle and the right-hand side of a column's normal equations.
+/// Returns the weight of its ratings.
 #[inline(always)]
-fn add_ratings(
+fn set_equations(
     ratings: &[Rating],
-    lengths: Batch,
-    factors: &[Batch],
+    factors: &[f64],
+    lane: usize,
     normal: &mut [Batch],
     right: &mut [Batch],
-) -> Batch {
+) -> f64 {
+    let (rank, mut weight) = (right.len(), 0.0);
+    for batch in 0..rank.div_ceil(Batch::COUNT) {
+        let left = batch * Batch::COUNT;
+        for pass in 0..(rank - left).div_ceil(LINES) {
+            let corner = [left + pass * LINES, left];
+            weight = match rank - corner[0] {
+                ..=LAST_LINES => {
+                    set_tile::<LAST_LINES>(ratings, factors, corner, lane, normal, right)
+                }
+                _ => set_tile::<LINES>(ratings, factors, corner, lane, normal, right),
+            };
+        }
+    }
+    weight
+}
+
+/// [`set_equations`] for `HEIGHT` lines of eight entries, from a corner at the top left.
+#[inline(always)]
+fn set_tile<const HEIGHT: usize>(
+    ratings: &[Rating],
+    factors: &[f64],
+    [top, left]: [usize; 2],
+    lane: usize,
+    normal: &mut [Batch],
+    right: &mut [Batch],
+) -> f64 {
     let (rank, zero) = (right.len(), Batch::splat(0.0));
-    // A short group is filled up with ratings of no weight.
-    let (mut weights, mut values) = ([zero; GROUP], [0.0; GROUP]);
-    let (mut partners, mut total) = ([&factors[..rank]; GROUP], zero);
-    for k in 0..GROUP {
-        let rating = ratings.get(k).copied().unwrap_or(Rating { weight: 0.0, ..ratings[0] });
-        let weight = Batch::splat(rating.weight);
-        weights[k] = Batch::splat(rating.index.into()).if_below(lengths, weight, zero);
-        (partners[k], values[k]) =
-            (&factors[rating.partner as usize * rank..][..rank], rating.value);
-        total = total + weights[k];
-    }
-    for i in 0..rank {
-        let (line, mut scaled) = (&mut normal[i * rank..][..rank], weights);
-        let mut sum = right[i];
-        for k in 0..GROUP {
-            scaled[k] = scaled[k] * partners[k][i];
-            sum = sum + scaled[k] * values[k];
+    let (mut lines, mut pull, mut weight) = ([zero; HEIGHT], zero, 0.0);
+    for rating in ratings {
+        let partner = &factors[rating.partner as usize * rank.next_multiple_of(Batch::COUNT)..];
+        let (across, down) =
+            (Batch::read(&partner[left..]) * rating.weight, &partner[top..][..HEIGHT]);
+        for i in 0..HEIGHT {
+            lines[i] = lines[i] + across * down[i];
         }
-        right[i] = sum;
-        for j in 0..i + 1 {
-            let mut sum = line[j];
-            for k in 0..GROUP {
-                sum = sum + scaled[k] * partners[k][j];
+        (pull, weight) = (pull + across * rating.value, weight + rating.weight);
+    }
+    for j in 0..Batch::COUNT.min(rank - left) {
+        right[left + j].0[lane] = pull.0[j];
+        for i in 0..HEIGHT {
+            if (left + j..rank).contains(&(top + i)) {
+                normal[(top + i) * rank + left + j].0[lane] = lines[i].0[j];
             }
-            line[j] = sum;
         }
     }
-    total
+    weight
 }

@@ -97,7 +97,7 @@ pub fn after_step<V: Lanes>(
     let mut sums = vec![Wide::new(zero); weights.len()];
     vectorized!(|| {
         let mut height = zero;
-        for (index, row) in prefixes.rows.visit(0..prefixes.longest()) {
+        for (index, row) in prefixes.rows.walk(0..prefixes.longest()) {
             let weight = prefixes.weight(index, row);
             let slope = loss.expand(kernel::dot(row, weights), row.label()).slope;
             let shift = direction.map_or(zero, |it| zero - kernel::dot(row, it));

@@ -109,7 +109,7 @@ impl<'a, V: Lanes> DualAscent<'a, V> {
             squared_norm: row.squared_norm(),
             gap: 0.0,
         };
-        self.duals.extend(self.prefixes.rows.visit(known..length).map(unvisited));
+        self.duals.extend(self.prefixes.rows.walk(known..length).map(unvisited));
     }
 
     /// Improves the listed rows' dual variables, in a random order, by Newton steps on t = xᵀw.
@@ -159,7 +159,7 @@ impl<'a, V: Lanes> DualAscent<'a, V> {
         let (at, height) = vectorized!(|| {
             residual.fill(V::splat(0.0));
             let (mut losses, mut tangents) = (LossSum::new(), LossSum::new());
-            for (index, row) in rows.visit(0..duals.len()).with_weights(weights) {
+            for (index, row) in rows.walk(0..duals.len()).with_weights(weights) {
                 let (prediction, anchor) = (kernel::dot(row, weights), duals[index].anchor);
                 losses.add(prefixes.weigh(index, row, loss.expand(prediction, row.label())));
                 let mut tangent = loss.expand(anchor, row.label());

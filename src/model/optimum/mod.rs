@@ -1,8 +1,8 @@
 //! The minimum of the objective on prefixes of a stream, from solvers that share nothing with the
 //! algorithms under test.
 //!
-//! Each solver works on eight prefixes at once, one in each lane, and starts from the solution of
-//! the prefixes before.
+//! Each solver starts from the solution of the prefixes before. Those of linear models work on
+//! eight prefixes at once, one in each lane.
 
 mod alternating;
 mod certificate;
@@ -15,11 +15,11 @@ mod preconditioner;
 mod prefixes;
 
 use ndarray::Array1;
-use rayon::prelude::*;
 
 use super::kernel::{Batch, Lanes};
 use super::{AnyModel, Linear};
 use crate::data::RowsView;
+use crate::parallel;
 use alternating::AlternatingLeastSquares;
 use certificate::Certificate;
 use convex::ConvexSolver;
@@ -87,39 +87,31 @@ pub fn prefix_optima(
         lengths.is_sorted() && lengths.iter().all(|length| (1..=rows.len()).contains(length)),
         "prefix lengths must rise, and lie between 1 and the number of rows"
     );
-    let batches: Vec<&[usize]> = lengths.rchunks(Batch::COUNT).rev().collect();
     match model {
-        AnyModel::Linear(model) => {
-            convex::check(model, rows);
-            // Chains of warm starts run in parallel. They are cut without regard to the number
-            // of threads, which therefore cannot change a digit.
-            let chains = batches.par_rchunks(batches.len().div_ceil(8).max(3)).with_max_len(1);
-            let solve_chain = |chain: &[&[usize]]| {
-                let mut solver = ConvexSolver::new(model, rows, tolerance);
-                solve_batches(chain, |lengths| {
-                    let certificate = solver.solve(lengths);
-                    std::array::from_fn(|lane| Optimum::certified(certificate, lane))
-                })
-            };
-            // The longest prefixes start first, so that no thread is left alone with them.
-            chains.map(solve_chain).collect::<Vec<_>>().into_iter().rev().flatten().collect()
-        }
+        AnyModel::Linear(model) => convex_optima(model, rows, lengths, tolerance),
         AnyModel::Factorization(model) => {
             let mut solver = AlternatingLeastSquares::new(model, rows, tolerance);
-            solve_batches(&batches, |lengths| {
-                solver.solve(lengths).0.map(|risk| Optimum { risk, gap: None, scale: risk })
-            })
+            let risks = lengths.iter().map(|&length| solver.solve(length));
+            risks.map(|risk| Optimum { risk, gap: None, scale: risk }).collect()
         }
     }
 }
 
-fn solve_batches(
-    batches: &[&[usize]],
-    mut solve: impl FnMut(Batch) -> [Optimum; Batch::COUNT],
-) -> Vec<Optimum> {
-    let solve_batch = |batch: &&[usize]| {
-        let optima = solve(Batch::from_fn(|lane| batch[lane.min(batch.len() - 1)] as f64));
-        optima.into_iter().take(batch.len())
+fn convex_optima(model: Linear, rows: RowsView, lengths: &[usize], tolerance: f64) -> Vec<Optimum> {
+    convex::check(model, rows);
+    let batches: Vec<&[usize]> = lengths.rchunks(Batch::COUNT).rev().collect();
+    // Chains of warm starts run in parallel. They are cut without regard to the number of threads,
+    // which therefore cannot change a digit. The longest prefixes start first, so that no thread is
+    // left alone with them.
+    let chains: Vec<_> = batches.rchunks(batches.len().div_ceil(8).max(3)).collect();
+    let solve_chain = |chain: &&[&[usize]]| {
+        let (mut solver, mut optima) = (ConvexSolver::new(model, rows, tolerance), Vec::new());
+        for batch in *chain {
+            let proof =
+                solver.solve(Batch::from_fn(|lane| batch[lane.min(batch.len() - 1)] as f64));
+            optima.extend((0..batch.len()).map(|lane| Optimum::certified(proof, lane)));
+        }
+        optima
     };
-    batches.iter().flat_map(solve_batch).collect()
+    parallel::map(&chains, solve_chain).into_iter().rev().flatten().collect()
 }

@@ -144,7 +144,7 @@ impl<'a, V: Lanes> Newton<'a, V> {
         vectorized!(|| {
             gradient.fill(V::splat(0.0));
             let mut losses = LossSum::new();
-            for (index, row) in rows.visit(0..curvatures.len()) {
+            for (index, row) in rows.walk(0..curvatures.len()) {
                 let loss = model.loss.expand(kernel::dot(row, weights), row.label());
                 curvatures[index] = model.loss.curvature(loss.slope) * prefixes.weight(index, row);
                 let loss = prefixes.weigh(index, row, loss);
@@ -162,7 +162,7 @@ impl<'a, V: Lanes> Newton<'a, V> {
             (&self.prefixes, &self.curvatures[..]);
         vectorized!(|| {
             product.fill(V::splat(0.0));
-            for (index, row) in rows.visit(0..curvatures.len()) {
+            for (index, row) in rows.walk(0..curvatures.len()) {
                 kernel::add(row, kernel::dot(row, vector) * curvatures[index], product);
             }
             combine(V::splat(1.0) / *totals, product, V::splat(model.l2), vector);

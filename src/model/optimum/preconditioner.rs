@@ -140,7 +140,7 @@ fn row_size(rows: RowsView) -> (f64, f64) {
 
 fn inverse_diagonal(rows: RowsView, share: impl Fn(usize) -> f64, l2: f64) -> Vec<f64> {
     let mut diagonal = vec![l2; rows.features()];
-    for (index, row) in rows.visit(0..rows.len()) {
+    for (index, row) in rows.walk(0..rows.len()) {
         let share = share(index);
         for (column, value) in row.entries() {
             diagonal[column] += share * value * value;
@@ -156,11 +156,14 @@ fn by_features(rows: RowsView, share: impl Fn(usize) -> f64, stride: usize, l2: 
     vectorized!(|| {
         for (index, row) in rows.visit((0..rows.len()).step_by(stride)) {
             let weight = share(index) * stride as f64;
-            // Columns rise along a row, so this fills the lower triangle.
             for (position, (column, value)) in row.entries().enumerate() {
                 let line = &mut entries[column * features..][..features];
                 kernel::add(row.first(position + 1), weight * value, line);
             }
+        }
+        // Where a row's columns do not rise, its terms have gone above the diagonal.
+        for (line, column) in (0..features).flat_map(|line| (0..line).map(move |it| (line, it))) {
+            entries[line * features + column] += entries[column * features + line];
         }
         entries.iter_mut().step_by(features + 1).for_each(|entry| *entry *= 1.0 + NUDGE);
         cholesky::factor(entries, features);

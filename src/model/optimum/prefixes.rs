@@ -4,14 +4,11 @@
 use super::exact::{ROUNDOFF, Wide};
 use crate::data::{Row, RowsView};
 use crate::model::kernel::{Lanes, Pair, inner};
-use crate::model::loss::Expansion;
+use crate::model::loss::{Expansion, SUM_BLOCK};
 use crate::model::{Linear, Loss};
 
 /// Targets that barely vary are taken to vary by this share of their mean.
 const LEAST_SPREAD: f64 = 1e-3;
-
-/// The most losses that `LossSum` adds in a row.
-const SUM_BLOCK: f64 = 1000.0;
 
 pub struct Prefixes<'a, V> {
     pub model: Linear,
@@ -100,15 +97,8 @@ impl<'a, V: Lanes> Prefixes<'a, V> {
 
     /// Row number `index`'s loss and slope, times [`Prefixes::weight`].
     #[inline(always)]
-    pub fn weigh(&self, index: usize, row: Row, mut loss: Expansion<V>) -> Expansion<V> {
-        if row.weight() != 1.0 {
-            if self.model.loss == Loss::Logistic {
-                loss.summand = loss.summand + logarithm(loss.factor);
-            }
-            let (summand, slope) = (loss.summand * row.weight(), loss.slope * row.weight());
-            loss = Expansion { summand, factor: V::splat(1.0), slope };
-        }
-        loss.within(index, self.lengths)
+    pub fn weigh(&self, index: usize, row: Row, loss: Expansion<V>) -> Expansion<V> {
+        loss.weighted(row.weight()).within(index, self.lengths)
     }
 
     /// Completes the risk from the weighted sum of losses, and bounds its rounding.
@@ -126,7 +116,8 @@ impl<'a, V: Lanes> Prefixes<'a, V> {
         let floor = if self.model.loss == Loss::Logistic { 16.0 * ROUNDOFF } else { 0.0 };
         let slope = ((loss + floor) * 2.0).map(f64::sqrt);
         let prediction_error = (terms / self.totals).map(f64::sqrt) * ROUNDOFF;
-        let additions = self.lengths.map(|rows| rows.min(SUM_BLOCK) + rows / SUM_BLOCK + 10.0);
+        let block = f64::from(SUM_BLOCK);
+        let additions = self.lengths.map(|rows| rows.min(block) + rows / block + 10.0);
         let rounding = prediction_error * (slope + prediction_error * 2.0)
             + loss * (additions * ROUNDOFF + self.total_error)
             + penalty * (one * used + 10.0) * ROUNDOFF
@@ -149,7 +140,7 @@ impl<'a, V: Lanes> Prefixes<'a, V> {
 
 impl Sums {
     fn extend(&mut self, rows: RowsView, length: usize) {
-        for (_, row) in rows.visit(self.rows..length) {
+        for (_, row) in rows.walk(self.rows..length) {
             let (weight, label) = (row.weight(), row.label());
             self.weight = self.weight.plus(Wide::new(weight));
             self.labels += weight * label;
@@ -168,12 +159,6 @@ impl Sums {
 fn error_growth(row: Row) -> f64 {
     let terms = row.columns().len();
     (terms.min(terms / 4 + 6) as f64).powi(2) * terms as f64
-}
-
-/// Out of line, so that its lane-by-lane calls do not make the compiler split the caller's vectors.
-#[inline(never)]
-fn logarithm<V: Lanes>(values: V) -> V {
-    values.map(f64::ln)
 }
 
 /// Makes the longest prefix's solution the start of all lanes.

@@ -4,16 +4,23 @@
 use std::convert::Infallible;
 use std::fmt::{self, Display, Write};
 
+use plotters::coord::Shift;
+use plotters::prelude::{DrawingArea, DrawingAreaErrorKind};
 use plotters_backend::text_anchor::{HPos, VPos};
 use plotters_backend::{
     BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind,
     FontStyle, FontTransform,
 };
 
-use super::POINT;
 use super::text::{ASCENT, Font, LEADING};
 use crate::text::in_markup;
 
+/// Plotters' coordinates are whole numbers, so they count hundredths of a typographic point.
+pub(super) const POINT: i32 = 100;
+pub(super) const INCH: i32 = 72 * POINT;
+
+pub(super) type Area<'a> = DrawingArea<Recorder<'a>, Shift>;
+pub(super) type Drawn<T = ()> = Result<T, DrawingAreaErrorKind<Infallible>>;
 type Recorded<T = ()> = Result<T, DrawingErrorKind<Infallible>>;
 
 const PATH_END: &str = "\"/>\n";

@@ -30,15 +30,9 @@ mod thinning;
 mod ticks;
 mod width;
 
+use backend::{Area, Drawn, INCH, POINT};
 pub use drawing::{Drawing, Format};
 pub use error::ChartError;
 pub use figure::{Axis, Bars, Figure, Line, Markers, Panel, Point, Row, Rule, Scale};
 pub use style::{Dash, Shape, Style};
 pub use width::{Width, WidthError};
-
-/// Plotters' coordinates are whole numbers, so they count hundredths of a typographic point.
-const POINT: i32 = 100;
-const INCH: i32 = 72 * POINT;
-
-type Area<'a> = plotters::prelude::DrawingArea<backend::Recorder<'a>, plotters::coord::Shift>;
-type Drawn<T = ()> = Result<T, plotters::prelude::DrawingAreaErrorKind<std::convert::Infallible>>;

@@ -2,13 +2,12 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use rayon::prelude::*;
-
 use super::population::Population;
 use super::statistical_error::interpolate;
 use super::{Competitor, ErrorRow, RiskRow, sample_sizes};
 use crate::config::plan::Plan;
 use crate::model::Optimum;
+use crate::parallel;
 use crate::random::Seed;
 use crate::results::{AlgorithmRecord, mean, offline_sample_size, quantile};
 use crate::runner::{Lineup, Scope, Stream, Trial};
@@ -46,14 +45,7 @@ pub fn measure(
         progress((done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / plan.repeats as f64);
         quotients
     };
-    let (mut theorem, mut lemma) = (Vec::new(), Vec::new());
-    // No more repeats at once than threads, so that memory does not grow with their number.
-    for wave in (0..plan.repeats).collect::<Vec<_>>().chunks(rayon::current_num_threads()) {
-        for quotients in wave.par_iter().copied().map(run).collect::<Vec<_>>() {
-            theorem.push(quotients.0);
-            lemma.push(quotients.1);
-        }
-    }
+    let (theorem, lemma): (Vec<_>, Vec<_>) = parallel::in_waves(plan.repeats, run).unzip();
     let algorithms: Vec<_> = lineups.iter().map(|lineup| lineup.record.clone()).collect();
 
     let ticks = plan.problem.arrivals.ticks;
@@ -109,7 +101,7 @@ impl Race<'_> {
             (0..sizes.len()).map(quotient).collect()
         };
         Quotients {
-            values: self.lineups.par_iter().map(follow).collect(),
+            values: parallel::map(self.lineups, follow),
             optima: optima.iter().flatten().copied().collect(),
         }
     }

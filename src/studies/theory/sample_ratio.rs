@@ -1,10 +1,9 @@
 //! |T| / t^D over many arrival sequences. It depends on the counts alone, so nothing is trained.
 
-use rayon::prelude::*;
-
 use super::{RatioRow, Settings, Settling};
 use crate::arrival::{Arrivals, Process};
 use crate::config::plan::Plan;
+use crate::parallel;
 use crate::random::Seed;
 use crate::results::{offline_sample_size, quantile};
 
@@ -25,17 +24,16 @@ pub(super) fn measure(plan: &Plan, settings: &Settings) -> (Vec<RatioRow>, Vec<S
     for (name, process) in processes(&plan.problem.arrivals.process) {
         let arrivals = Arrivals { process, ticks: settings.horizon, ..plan.problem.arrivals };
         let simulate =
-            |number| ratios(&arrivals, plan.budget, Seed::new(plan.problem.seed, number));
-        let sequences: Vec<_> =
-            (0..settings.sequences as u64).into_par_iter().map(simulate).collect();
-        let row = |tick: usize| {
+            |&number: &u64| ratios(&arrivals, plan.budget, Seed::new(plan.problem.seed, number));
+        let sequences = parallel::map(&Vec::from_iter(0..settings.sequences as u64), simulate);
+        let row = |&tick: &usize| {
             let mut values: Vec<f64> =
                 sequences.iter().map(|ratios| ratios[tick]).filter(|it| !it.is_nan()).collect();
             values.sort_unstable_by(f64::total_cmp);
             let [p01, p10, median] = [0.01, 0.1, 0.5].map(|level| quantile(&values, level));
             RatioRow { arrivals: name.clone(), time: tick + 1, p01, p10, median }
         };
-        let own: Vec<RatioRow> = (0..settings.horizon).into_par_iter().map(row).collect();
+        let own = parallel::map(&Vec::from_iter(0..settings.horizon), row);
         let below = |row: &&RatioRow| row.p01.is_none_or(|ratio| ratio < settings.level);
         let last = own.iter().rfind(below).map_or(0, |row| row.time);
         settling

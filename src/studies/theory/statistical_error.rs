@@ -1,11 +1,11 @@
 //! H(n): how far the minimiser of n points is from the best model of the population.
 
 use ndarray::Array2;
-use rayon::prelude::*;
 
 use super::population::Population;
 use super::{ErrorRow, Fit, TheoryError};
 use crate::model::{AnyModel, Evaluator, Linear, Optimum, minimize};
+use crate::parallel;
 use crate::random::Seed;
 use crate::results::mean;
 
@@ -48,9 +48,9 @@ pub fn measure(
     let numbers: Vec<u64> = (0..samples as u64).collect();
     let (mut errors, mut optima) = (Vec::new(), vec![best]);
     for &size in sizes {
-        let batches = numbers.par_chunks(Evaluator::BATCH);
+        let batches: Vec<_> = numbers.chunks(Evaluator::BATCH).collect();
         let (excess, solved): (Vec<f64>, Vec<_>) =
-            batches.flat_map_iter(|numbers| solve(size, numbers)).unzip();
+            parallel::map(&batches, |numbers| solve(size, numbers)).into_iter().flatten().unzip();
         let accuracy = solved.iter().chain([&best]).filter_map(|it| it.gap).fold(0.0, f64::max);
         optima.extend(solved);
         let error = mean(&excess);
