@@ -14,15 +14,16 @@ pub fn kind() -> Kind {
         .able_to(&[Ability::Restart])
         .factorizing(Dynasaga::new)
         .quick_at_the_usual_rank(Dynasaga::new)
+.abreast(Dynasaga::new)
 }
 
 /// Until its buffer runs dry, a restart does just what every later restart will do. That common
 /// trunk is run once, and each restart continues from a copy of it.
-#[derive(Clone, Debug)]
-pub struct Dynasaga<M> {
+pub struct Dynasaga<M: Model> {
     trunk: Strsaga<M>,
-    /// The current restart, if it has outlasted its buffer.
-    fork: Option<Strsaga<M>>,
+    /// The current restart if `forked`, which is when it has outlasted its buffer.
+    fork: Strsaga<M>,
+    forked: bool,
     /// |S_i|.
     arrived: usize,
     /// ρ·i.
@@ -31,11 +32,12 @@ pub struct Dynasaga<M> {
 
 impl<M: Model> Dynasaga<M> {
     fn new(setup: Setup<M>) -> Self {
-        Self { trunk: Strsaga::new(setup), fork: None, arrived: 0, iterations: 0 }
+        let trunk = Strsaga::new(setup);
+        Self { fork: trunk.clone(), trunk, forked: false, arrived: 0, iterations: 0 }
     }
 
     fn current(&self) -> &Strsaga<M> {
-        self.fork.as_ref().unwrap_or(&self.trunk)
+        if self.forked { &self.fork } else { &self.trunk }
     }
 }
 
@@ -44,13 +46,15 @@ impl<M: Model> Algorithm for Dynasaga<M> {
         self.iterations += budget;
         if arrived.len() > self.arrived {
             self.arrived = arrived.len();
-            self.fork = None;
+            self.forked = false;
         }
         let shared = self.iterations.min(2 * arrived.len() as u64);
         self.trunk.advance(arrived, shared - self.trunk.iterations());
         if self.iterations > shared {
-            let fork = self.fork.get_or_insert_with(|| self.trunk.clone());
-            fork.advance(arrived, self.iterations - fork.iterations());
+            if !std::mem::replace(&mut self.forked, true) {
+                self.fork.copy_from(&self.trunk);
+            }
+            self.fork.advance(arrived, self.iterations - self.fork.iterations());
         }
     }
 

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::{Algorithm, STEP_SIZE, Setting, Setup};
-use crate::model::{AnyModel, Factorization, Linear};
+use crate::model::{Abreast, AnyModel, Factorization, Linear};
 
 /// A way to start an algorithm, for each stream and for each candidate that tuning tries.
 ///
@@ -21,7 +21,7 @@ impl<F: Fn(Setup<Linear>) -> A + Send + Sync, A: Algorithm + 'static> Recipe for
     }
 }
 
-type Factorizer = dyn Fn(Setup<Factorization>) -> Box<dyn Algorithm> + Send + Sync;
+type Starter<M> = dyn Fn(Setup<M>) -> Box<dyn Algorithm> + Send + Sync;
 
 /// Something that not every algorithm can do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,7 +54,8 @@ pub struct Kind {
     /// The most features that it serves, and what to use for more.
     pub(crate) widest: Option<(usize, &'static str)>,
     pub(super) linear: Arc<dyn Recipe>,
-    pub(super) factorizer: Option<Arc<Factorizer>>,
+    pub(super) factorizer: Option<Arc<Starter<Factorization>>>,
+    pub(super) abreast: Option<Arc<Starter<Abreast>>>,
 }
 
 impl Kind {
@@ -71,6 +72,7 @@ impl Kind {
             widest: None,
             linear: Arc::new(recipe),
             factorizer: None,
+            abreast: None,
         }
     }
 

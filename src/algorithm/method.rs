@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use super::window::{Window, Windowed};
 use super::{Ability, Algorithm, Choice, Kind, STEP_SIZE, Setup};
-use crate::model::AnyModel;
+use crate::model::kernel::Batch;
+use crate::model::{Abreast, AnyModel};
 use crate::random::Seed;
 
 /// A [`Kind`] with an allowed value for each setting. It begins with the usual ones.
@@ -89,6 +90,26 @@ impl Method {
                 Err(MethodError::NotFactorizing(kind.name().into()))
             }
         }
+    }
+
+    /// [`Method::start`] with eight step sizes at once, if the kind and the model allow that.
+    pub(crate) fn start_abreast(
+        &self,
+        model: AnyModel,
+        seed: Seed,
+        step_sizes: Batch,
+    ) -> Option<Box<dyn Algorithm>> {
+        let (AnyModel::Linear(model), start) = (model, self.kind.abreast.as_ref()?) else {
+            return None;
+        };
+        let (model, settings) = (Abreast { model, factors: step_sizes }, self.settings.clone());
+        Some(start(Setup {
+            model,
+            step_size: 1.0,
+            draws: seed.draws(self.kind.name()),
+            seed,
+            settings,
+        }))
     }
 
     /// [`Method::start`], for a sample that keeps only its newest `rows` rows, as live training

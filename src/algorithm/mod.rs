@@ -6,8 +6,11 @@
 //! the rest.
 
 mod average;
+mod cells;
+mod closure;
 #[cfg(test)]
 mod documented;
+mod interface;
 mod iterate;
 mod kind;
 mod method;
@@ -18,11 +21,11 @@ mod setting;
 mod setup;
 mod state;
 mod stepper;
-mod stepping;
 mod window;
 
 use std::sync::{Arc, LazyLock};
 
+pub use interface::Algorithm;
 pub use iterate::Iterate;
 pub use kind::{Ability, Kind, Recipe};
 pub use method::{Method, MethodError};
@@ -32,7 +35,6 @@ pub use setting::{Choice, Setting};
 pub use setup::Setup;
 pub use state::State;
 pub use stepper::{Rule, Stepper, Visit};
-pub use stepping::Algorithm;
 pub use window::Window;
 
 pub(crate) use setting::{Form, STEP_SIZE};

@@ -1,11 +1,20 @@
-//! A second start for factorization, at the rank that has its own compiled steps.
+//! Further starts of the same algorithm, which are quicker.
 
 use std::sync::Arc;
 
 use super::{Algorithm, Kind, Setup};
-use crate::model::UsualRank;
+use crate::model::{Abreast, UsualRank};
 
 impl Kind {
+    /// Lets tuning run eight step sizes at once. `start` is the function of [`Kind::new`].
+    pub(super) fn abreast<A: Algorithm + 'static>(
+        mut self,
+        start: fn(Setup<Abreast>) -> A,
+    ) -> Self {
+        self.abreast = Some(Arc::new(move |setup| Box::new(start(setup))));
+        self
+    }
+
     /// Follows [`Kind::factorizing`], with the same function.
     pub(super) fn quick_at_the_usual_rank<A: Algorithm + 'static>(
         mut self,

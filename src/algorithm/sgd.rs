@@ -2,6 +2,7 @@
 
 use super::{Ability, Iterate, Kind, Order, Rule, Setting, Setup, State, Stepper, Visit};
 use crate::model::Model;
+use crate::model::kernel::Lanes;
 
 pub fn kind() -> Kind {
     let decay = Setting::number("decay", 0.0, [0.0, 1.0])
@@ -15,11 +16,13 @@ pub fn kind() -> Kind {
         .able_to(&[Ability::KeepWindow, Ability::Train])
         .factorizing(start)
         .quick_at_the_usual_rank(start)
+.abreast(start)
 }
 
 fn start<M: Model>(setup @ Setup { model, step_size, draws, .. }: Setup<M>) -> Stepper<Sgd<M>> {
     let (decay, batch) = (setup.number("decay"), setup.number("batch") as u64);
     let (iterate, gradient) = (Iterate::new(model, step_size), model.zero_gradient());
+    let step_size = iterate.step_size;
     let rule = Sgd { iterate, gradient, step_size, decay, batch, visits: 0, touched: Vec::new() };
     Stepper::new(rule, Order::uniform(draws))
 }
@@ -30,7 +33,7 @@ struct Sgd<M: Model> {
     iterate: Iterate<M>,
     gradient: M::Gradient,
     /// η at the start.
-    step_size: f64,
+    step_size: M::Number,
     decay: f64,
     batch: u64,
     visits: u64,
@@ -51,7 +54,7 @@ impl<M: Model> Rule for Sgd<M> {
     fn step(&mut self, Visit { row, emphasis, .. }: Visit) {
         if self.decay > 0.0 {
             let steps = (self.visits / self.batch) as f64;
-            self.iterate.step_size = self.step_size / (1.0 + self.decay * steps);
+            self.iterate.step_size = self.step_size / Lanes::splat(1.0 + self.decay * steps);
         }
         self.visits += 1;
         self.iterate.gradient(row, &mut self.gradient);

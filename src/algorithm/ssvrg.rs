@@ -1,9 +1,11 @@
 //! Streaming SVRG (Frostig, Ge, Kakade and Sidford, 2015), which uses each point once.
 
+use bytemuck::cast_slice;
+
 use super::{Algorithm, Iterate, Kind, Sample, Setting, Setup};
 use crate::data::RowsView;
 use crate::model::Model;
-use crate::model::kernel::vectorized;
+use crate::model::kernel::{Parts, vectorized};
 use crate::random::Draws;
 
 pub fn kind() -> Kind {
@@ -32,8 +34,7 @@ struct Schedule {
 
 /// A stage averages the gradient at an anchor over a batch of fresh points, and then takes
 /// variance-reduced steps on more fresh points. Stages span ticks.
-#[derive(Clone, Debug)]
-pub struct Ssvrg<M> {
+pub struct Ssvrg<M: Model> {
     /// w, and the sum of the batch's gradients.
     iterate: Iterate<M>,
     /// w̃, divided by `anchor_scale`.
@@ -68,7 +69,7 @@ impl Stage {
     }
 }
 
-impl<M: Model> Ssvrg<M> {
+impl<M: Model<Number = f64>> Ssvrg<M> {
     fn new(setup @ Setup { model, step_size, draws, .. }: Setup<M>) -> Self {
         let max_inner_steps = setup.number("max_inner_steps") as u64;
         let schedule = Schedule { batch_growth: setup.number("batch_growth"), max_inner_steps };
@@ -85,7 +86,7 @@ impl<M: Model> Ssvrg<M> {
         vectorized!(|| {
             let (mut at_anchor, mut change) = (model.zero_gradient(), model.zero_gradient());
                 for (_, row) in fresh.walk(0..fresh.len()) {
-                    model.gradient(row, &self.anchor, self.anchor_scale, &mut at_anchor);
+                    model.gradient(row, cast_slice(&self.anchor), Parts([self.anchor_scale]), &mut at_anchor);
                     self.used.admit(row.weight());
                     if averaging {
                         self.iterate.accumulate(row, &at_anchor, row.weight());
@@ -109,7 +110,7 @@ impl<M: Model> Ssvrg<M> {
     }
 }
 
-impl<M: Model> Algorithm for Ssvrg<M> {
+impl<M: Model<Number = f64>> Algorithm for Ssvrg<M> {
     fn advance(&mut self, arrived: RowsView, budget: u64) {
         let model = self.iterate.model;
         let new_weights = self.anchor.len()..model.dimension(arrived.features());

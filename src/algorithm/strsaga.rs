@@ -1,9 +1,9 @@
 //! STRSAGA: SAGA on a sample T that admits a waiting point every second iteration.
 
 use super::{Ability, Algorithm, Iterate, Kind, Sample, Setting, Setup, State};
-use crate::data::{Row, RowsView};
+use crate::data::{Row, RowsView, make_room};
 use crate::model::Model;
-use crate::model::kernel::{Prefetched, vectorized};
+use crate::model::kernel::{Lanes, Prefetched, vectorized};
 use crate::random::Draws;
 
 pub fn kind() -> Kind {
@@ -14,6 +14,7 @@ pub fn kind() -> Kind {
         .able_to(&[Ability::GrowSample, Ability::KeepWindow, Ability::Train])
         .factorizing(Strsaga::new)
         .quick_at_the_usual_rank(Strsaga::new)
+.abreast(Strsaga::new)
 }
 
 pub fn sampling() -> Setting {
@@ -23,11 +24,11 @@ pub fn sampling() -> Setting {
 
 /// Points are admitted oldest first, so T is a prefix of the rows and the buffer B is the rest.
 #[derive(Clone, Debug)]
-pub struct Strsaga<M> {
+pub struct Strsaga<M: Model> {
     /// w, and the sum of the stored gradients, each times its row's weight.
     iterate: Iterate<M>,
     /// The stored gradient α of each point of T, after `retired` numbers that are done with.
-    stored: Vec<f64>,
+    stored: Vec<M::Number>,
     retired: usize,
     alternates: bool,
     draws: Draws,
@@ -43,6 +44,15 @@ impl<M: Model> Strsaga<M> {
         let (iterate, stored) = (Iterate::new(model, step_size), Vec::new());
         let (retired, sample, iterations, gradients) = (0, Sample::default(), 0, 0);
         Self { iterate, stored, retired, alternates, draws, sample, iterations, gradients }
+    }
+
+    /// Becomes a copy of `other`, in the memory that it has.
+    pub(super) fn copy_from(&mut self, other: &Self) {
+        let mut stored = std::mem::take(&mut self.stored);
+        stored.clear();
+        make_room(&mut stored, other.stored.len()).expect("there is memory for the stored gradients");
+        stored.extend_from_slice(&other.stored);
+        *self = Self { iterate: other.iterate.clone(), stored, ..*other };
     }
 
     /// The iterations so far, idle ones included.
@@ -76,7 +86,9 @@ impl<M: Model> Algorithm for Strsaga<M> {
         let width = self.iterate.model.zero_gradient().as_ref().len();
         let most_admitted = arrived.len().min(self.sample.size() + budget.div_ceil(2) as usize);
         self.iterate.grow(arrived.features());
-        self.stored.resize(self.retired + most_admitted * width, 0.0);
+        let more = (self.retired + most_admitted * width).saturating_sub(self.stored.len());
+        make_room(&mut self.stored, more).expect("there is memory for the stored gradients");
+        self.stored.resize(self.retired + most_admitted * width, Lanes::splat(0.0));
         vectorized!(|| {
                 let mut gradient = self.iterate.model.zero_gradient();
                 let width = gradient.as_ref().len();
@@ -93,7 +105,7 @@ impl<M: Model> Algorithm for Strsaga<M> {
                     self.iterate.gradient(row, &mut gradient);
                     let stored = &mut stored[point * width..][..width];
                     for (new, old) in gradient.as_mut().iter_mut().zip(stored) {
-                        *new -= std::mem::replace(old, *new);
+                        *new = *new - std::mem::replace(old, *new);
                     }
                     let (emphasis, pull) =
                         (self.sample.emphasis(row), 1.0 / self.sample.total_weight());
@@ -142,7 +154,7 @@ impl<M: Model> Algorithm for Strsaga<M> {
     fn save(&self, state: &mut State) {
         self.iterate.save(state);
         self.sample.save(state);
-        state.put("stored", self.stored[self.retired..].iter().copied());
+        state.put("stored", self.stored[self.retired..].iter().map(|it| it.last()));
         state.put(
             "counts",
             [self.sample.size() as f64, self.iterations as f64, self.gradients as f64],
@@ -153,7 +165,7 @@ impl<M: Model> Algorithm for Strsaga<M> {
         let [size, iterations, gradients] = state.numbers("counts")?.map(|count| count as u64);
         self.sample = Sample::restore(size as usize, state);
         (self.iterations, self.gradients) = (iterations, gradients);
-        self.stored = state.list("stored")?.to_vec();
+        self.stored = state.list("stored")?.iter().copied().map(Lanes::splat).collect();
         self.iterate.restore(state)
     }
 }

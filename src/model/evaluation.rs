@@ -225,8 +225,9 @@ fn in_lanes(counts: &[usize]) -> Batch {
 fn total_loss(model: Linear, rows: RowsView, lengths: Batch, weights: &[Batch]) -> Batch {
     vectorized!(|| {
         let mut losses = LossSum::new();
-        for (index, row) in rows.walk(0..lengths.last() as usize).with_weights(weights) {
-            let loss = model.loss.expand(model.predict(row, weights), row.label());
+        for (index, row, prediction) in rows.walk(0..lengths.last() as usize).with_products(weights)
+        {
+            let loss = model.loss.expand(prediction, row.label());
             losses.add(loss.within(index, lengths).weighted(row.weight()));
         }
         losses.total()

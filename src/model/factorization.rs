@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bytemuck::{cast, cast_slice, cast_slice_mut};
 
-use super::kernel::{Batch, Lanes, Pair, inner, keep_loop_as_written};
+use super::kernel::{Batch, Lanes, Pair, Parts, inner, keep_loop_as_written};
 use super::{Loss, Model};
 use crate::data::Row;
 use crate::random::Draws;
@@ -36,7 +36,13 @@ impl Factorization {
     /// Takes the factors eight at a time, and then the rest singly. The gradient has them in that
     /// order, with the user's before the item's each time.
     #[inline(always)]
-    pub(super) fn slopes<V: Lanes>(&self, row: Row, cells: &[V], mix: V, gradient: &mut [f64]) {
+    pub(super) fn slopes<const P: usize>(
+        &self,
+        row: Row,
+        cells: &[Parts<f64, P>],
+        mix: Parts<f64, P>,
+        gradient: &mut [f64],
+    ) {
         let (rank, l2, [user, item]) = (self.rank, self.l2, self.places(row));
         let (user, item): (&[f64], &[f64]) = (cast_slice(&cells[user]), cast_slice(&cells[item]));
         let (eights, rest) = gradient[..2 * rank].as_chunks_mut::<16>();
@@ -67,7 +73,13 @@ impl Factorization {
     }
 
     #[inline(always)]
-    pub(super) fn add_slopes<V: Lanes>(&self, row: Row, gradient: &[f64], mix: V, cells: &mut [V]) {
+    pub(super) fn add_slopes<const P: usize>(
+        &self,
+        row: Row,
+        gradient: &[f64],
+        mix: Parts<f64, P>,
+        cells: &mut [Parts<f64, P>],
+    ) {
         let (rank, places) = (self.rank, self.places(row));
         let (eights, rest) = gradient[..2 * rank].as_chunks::<16>();
         for side in 0..2 {
@@ -90,23 +102,36 @@ impl Factorization {
 
 /// A few of a column's factors, from number `first` on.
 #[inline(always)]
-fn mixed<F: Lanes, V: Lanes>(column: &[f64], rank: usize, first: usize, mix: V) -> F {
-    let mut sum = F::read(&column[first..]) * mix.lane(0);
-    for part in 1..V::COUNT {
-        sum = sum + F::read(&column[part * rank + first..]) * mix.lane(part);
+fn mixed<F: Lanes, const P: usize>(
+    column: &[f64],
+    rank: usize,
+    first: usize,
+    mix: Parts<f64, P>,
+) -> F {
+    let mut sum = F::read(&column[first..]) * mix.0[0];
+    for part in 1..P {
+        sum = sum + F::read(&column[part * rank + first..]) * mix.0[part];
     }
     sum
 }
 
 #[inline(always)]
-fn add_mixed<F: Lanes, V: Lanes>(column: &mut [f64], rank: usize, first: usize, mix: V, slopes: F) {
-    for part in 0..V::COUNT {
+fn add_mixed<F: Lanes, const P: usize>(
+    column: &mut [f64],
+    rank: usize,
+    first: usize,
+    mix: Parts<f64, P>,
+    slopes: F,
+) {
+    for part in 0..P {
         let place = &mut column[part * rank + first..];
-        (F::read(place) + slopes * mix.lane(part)).write(place);
+        (F::read(place) + slopes * mix.0[part]).write(place);
     }
 }
 
 impl Model for Factorization {
+    type Number = f64;
+
     /// The gradient in u and in v.
     type Gradient = Vec<f64>;
 
@@ -135,12 +160,24 @@ impl Model for Factorization {
     }
 
     #[inline(always)]
-    fn gradient<V: Lanes>(&self, row: Row, cells: &[V], mix: V, gradient: &mut Vec<f64>) {
+    fn gradient<const P: usize>(
+        &self,
+        row: Row,
+        cells: &[Parts<f64, P>],
+        mix: Parts<f64, P>,
+        gradient: &mut Self::Gradient,
+    ) {
         self.slopes(row, cells, mix, gradient);
     }
 
     #[inline(always)]
-    fn add<V: Lanes>(&self, row: Row, gradient: &Vec<f64>, mix: V, cells: &mut [V]) {
+    fn add<const P: usize>(
+        &self,
+        row: Row,
+        gradient: &Self::Gradient,
+        mix: Parts<f64, P>,
+        cells: &mut [Parts<f64, P>],
+    ) {
         self.add_slopes(row, gradient, mix, cells);
     }
 

@@ -1,6 +1,6 @@
 //! Linear models: logistic regression and least squares.
 
-use super::kernel::{self, Lanes};
+use super::kernel::{self, Lanes, Parts};
 use super::{Loss, Model};
 use crate::data::Row;
 
@@ -14,6 +14,17 @@ pub struct Linear {
 }
 
 impl Linear {
+    /// The slope of the row's loss.
+    #[inline(always)]
+    pub(super) fn slope<N: Lanes, const P: usize>(
+        self,
+        row: Row,
+        cells: &[Parts<N, P>],
+        mix: Parts<N, P>,
+    ) -> N {
+        self.loss.slopes(kernel::dot(row, cells).mixed(mix), row.label())
+    }
+
     /// The slope s that the loss has at `prediction` − `leverage`·(s − `old`): where a row's
     /// prediction comes to rest, if each unit of its slope pushes it back by `leverage`.
     #[inline(always)]
@@ -46,6 +57,8 @@ impl Linear {
 }
 
 impl Model for Linear {
+    type Number = f64;
+
     /// The loss's slope: the gradient is that multiple of the row.
     type Gradient = [f64; 1];
 
@@ -74,13 +87,25 @@ impl Model for Linear {
     }
 
     #[inline(always)]
-    fn gradient<V: Lanes>(&self, row: Row, cells: &[V], mix: V, gradient: &mut [f64; 1]) {
-        *gradient = [self.loss.slope((kernel::dot(row, cells) * mix).total(), row.label())];
+    fn gradient<const P: usize>(
+        &self,
+        row: Row,
+        cells: &[Parts<f64, P>],
+        mix: Parts<f64, P>,
+        gradient: &mut Self::Gradient,
+    ) {
+        *gradient = [self.slope(row, cells, mix)];
     }
 
     #[inline(always)]
-    fn add<V: Lanes>(&self, row: Row, &[slope]: &[f64; 1], mix: V, cells: &mut [V]) {
-        kernel::add(row, mix * slope, cells);
+    fn add<const P: usize>(
+        &self,
+        row: Row,
+        gradient: &Self::Gradient,
+        mix: Parts<f64, P>,
+        cells: &mut [Parts<f64, P>],
+    ) {
+        kernel::add(row, mix.times(gradient[0]), cells);
     }
 
     #[inline(always)]

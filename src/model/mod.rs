@@ -1,5 +1,6 @@
 //! Losses, factorization, risk evaluation and the optimum.
 
+mod abreast;
 mod any;
 mod auc;
 mod divergence;
@@ -15,6 +16,7 @@ mod ratings;
 mod strangers;
 mod usual_rank;
 
+pub(crate) use abreast::Abreast;
 pub use any::AnyModel;
 pub use auc::auc;
 pub(crate) use divergence::divergence_limit;

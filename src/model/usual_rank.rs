@@ -1,6 +1,6 @@
 //! Factorization at the default rank, compiled for that rank.
 
-use super::kernel::Lanes;
+use super::kernel::{Lanes, Parts};
 use super::{Factorization, Loss, Model};
 use crate::data::Row;
 
@@ -23,6 +23,7 @@ impl UsualRank {
 }
 
 impl Model for UsualRank {
+    type Number = f64;
     type Gradient = [f64; 2 * RANK];
 
     #[inline(always)]
@@ -50,12 +51,24 @@ impl Model for UsualRank {
     }
 
     #[inline(always)]
-    fn gradient<V: Lanes>(&self, row: Row, cells: &[V], mix: V, gradient: &mut Self::Gradient) {
+    fn gradient<const P: usize>(
+        &self,
+        row: Row,
+        cells: &[Parts<f64, P>],
+        mix: Parts<f64, P>,
+        gradient: &mut Self::Gradient,
+    ) {
         self.general().slopes(row, cells, mix, gradient);
     }
 
     #[inline(always)]
-    fn add<V: Lanes>(&self, row: Row, gradient: &Self::Gradient, mix: V, cells: &mut [V]) {
+    fn add<const P: usize>(
+        &self,
+        row: Row,
+        gradient: &Self::Gradient,
+        mix: Parts<f64, P>,
+        cells: &mut [Parts<f64, P>],
+    ) {
         self.general().add_slopes(row, gradient, mix, cells);
     }
 

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use super::memo::Memo;
 use super::pilot::{Pilot, pilot_count};
 use super::race::Race;
 use super::search::{Rungs, Search};
 use super::{Contender, timing};
 use crate::algorithm::{Ability, Choice, Kind, Method, STEP_SIZE, Setting};
 use crate::config::plan::Entrant;
+use crate::model::kernel::{Batch, Lanes};
 use crate::results::{AlgorithmRecord, Candidate};
 
 /// An entrant that is ready to run.
@@ -54,9 +56,18 @@ impl Tryout<'_> {
         let pilots: Vec<_> = pilots.iter().filter(|pilot| pilot.weight() > 0.0).collect();
         let (mut race, mut runs) =
             (Race::new(pilots.iter().map(|it| it.weight()).collect()), vec![]);
+        let (steps, known) = (StepSizes::of(entrant, &ladders, &start), Memo::default());
         let mut score = |rungs: &Rungs| {
             let contender = contender(rungs);
-            let standing = race.enter(&|pilot| pilots[pilot].score(&contender));
+            let abreast = |pilot: usize| {
+                let (group, lane, sizes) = steps.as_ref()?.around(rungs[0]);
+                Some(
+                    known.get_or((pilot, group), || pilots[pilot].scores(&contender, sizes))?.0
+                        [lane],
+                )
+            };
+            let standing = race
+                .enter(&|pilot| abreast(pilot).unwrap_or_else(|| pilots[pilot].score(&contender)));
             runs.push(standing.pilots);
             // Without a row to score, all candidates are alike.
             if pilots.is_empty() { f64::MAX } else { standing.score }
@@ -114,6 +125,33 @@ impl Tryout<'_> {
         };
         let method = choices(entrant, ladders, rungs).fold(entrant.method.clone(), set);
         Contender { method, window: entrant.window, budget: self.budget, cost }
+    }
+}
+
+/// The ladder of a search for the step size alone, in groups of eight that can share a pass.
+struct StepSizes {
+    ladder: Vec<f64>,
+    /// The lanes of the first group that lie below the ladder.
+    offset: usize,
+}
+
+impl StepSizes {
+    /// Most searches go down from their start, so that is its group's last rung but one.
+    const START_LANE: usize = Batch::COUNT - 2;
+
+    fn of(entrant: &Entrant, ladders: &[Vec<Choice>], start: &Rungs) -> Option<Self> {
+        let [ladder] = ladders else { return None };
+        let ladder = ladder.iter().map(Choice::number).collect::<Option<_>>()?;
+        let offset = (Self::START_LANE + Batch::COUNT - start[0] % Batch::COUNT) % Batch::COUNT;
+        (entrant.tuned[0].name() == STEP_SIZE).then_some(Self { ladder, offset })
+    }
+
+    /// The number of a rung's group, its lane there, and the group's step sizes.
+    fn around(&self, rung: usize) -> (usize, usize, Batch) {
+        let (place, last) = (rung + self.offset, self.ladder.len() - 1);
+        let (group, own) = (place / Batch::COUNT, place % Batch::COUNT);
+        let size = |lane: usize| self.ladder[(rung + lane).saturating_sub(own).min(last)];
+        (group, own, Batch::from_fn(size))
     }
 }
 

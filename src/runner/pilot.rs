@@ -1,9 +1,11 @@
 //! Pilot streams, on which tuning scores its candidates.
 
+use super::points::Point;
 use super::{Contender, Pool, Scope, Stream, Trial};
 use crate::Objective;
 use crate::config::plan::{Problem, usual_tolerance};
 use crate::data::Row;
+use crate::model::kernel::Batch;
 use crate::model::{AnyModel, Evaluator, Optimum};
 use crate::random::Seed;
 use crate::results::geometric_mean;
@@ -80,13 +82,26 @@ impl<'a> Pilot<'a> {
 
     /// The lead measure, which is infinite after divergence.
     pub fn score(&self, contender: &Contender) -> f64 {
+        let trial = Trial { stream: &self.stream, contender, scope: self.scope };
+        self.lead_measure(&trial.trace(&self.ticks_of(contender), &|_| ()))
+    }
+
+    /// [`Pilot::score`] at each of eight step sizes, if the contender can take them at once.
+    pub fn scores(&self, contender: &Contender, step_sizes: Batch) -> Option<Batch> {
+        let trial = Trial { stream: &self.stream, contender, scope: self.scope };
+        let traces = trial.trace_abreast(&self.ticks_of(contender), step_sizes)?;
+        Some(Batch(traces.map(|points| self.lead_measure(&points))))
+    }
+
+    fn ticks_of(&self, contender: &Contender) -> Vec<usize> {
         let stride =
             if contender.restarts() { self.ticks.len().div_ceil(MAX_RESTARTS).max(1) } else { 1 };
-        let ticks: Vec<usize> = self.ticks.iter().copied().step_by(stride).collect();
-        let points =
-            Trial { stream: &self.stream, contender, scope: self.scope }.trace(&ticks, &|_| ());
+        self.ticks.iter().copied().step_by(stride).collect()
+    }
+
+    fn lead_measure(&self, points: &[Point]) -> f64 {
         if self.scope == Scope::Ahead {
-            let weights = ticks.iter().map(|&tick| self.stream.brought(tick + 1).total_weight());
+            let weights = points.iter().map(|it| self.stream.brought(it.tick + 1).total_weight());
             let losses = points.iter().map(|point| point.ahead.loss.unwrap_or(f64::INFINITY));
             let sum: f64 = losses.zip(weights.clone()).map(|(loss, weight)| loss * weight).sum();
             return sum / weights.sum::<f64>();

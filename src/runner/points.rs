@@ -6,7 +6,6 @@ use std::time::Duration;
 use ndarray::Array2;
 
 use super::Stream;
-use crate::algorithm::Algorithm;
 use crate::model::{Evaluator, Measurement, Scores};
 
 /// What is measured at a tick.
@@ -22,6 +21,8 @@ pub(crate) enum Scope {
 /// An algorithm at the end of one tick.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Point {
+    /// Counted from 0.
+    pub tick: usize,
     pub sample_size: usize,
     pub gradients: u64,
     /// None before any point has arrived, and from divergence on.
@@ -41,8 +42,8 @@ pub(super) struct Record<'a> {
     points: Vec<Point>,
     /// A row for each model that waits.
     models: Array2<f64>,
-    /// For each, the points at which it stood unchanged on the same rows, and the last one's tick.
-    waiting: Vec<(Range<usize>, usize)>,
+    /// For each, the points at which it stood unchanged on the same rows.
+    waiting: Vec<Range<usize>>,
 }
 
 impl<'a> Record<'a> {
@@ -52,22 +53,22 @@ impl<'a> Record<'a> {
         Self { stream, scope, evaluator, points: Vec::new(), models, waiting: Vec::new() }
     }
 
-    pub fn add(&mut self, tick: usize, algorithm: &dyn Algorithm, time: Duration) {
-        let (sample_size, gradients) = (algorithm.sample_size(), algorithm.gradients());
-        self.points.push(Point { sample_size, gradients, time, ..Point::default() });
-        let (arrived, place, end) = (&self.stream.arrived, self.waiting.len(), self.points.len());
-        if arrived[tick] == 0 {
+    pub fn add(&mut self, point: Point, write_weights: &dyn Fn(&mut [f64])) {
+        let (arrived, place, index) = (&self.stream.arrived, self.waiting.len(), self.points.len());
+        self.points.push(point);
+        if arrived[point.tick] == 0 {
             return;
         }
-        algorithm.write_weights(self.models.row_mut(place).into_slice().expect("row-major"));
-        if let Some((points, last)) = self.waiting.last_mut()
-            && (arrived[*last], self.points[end - 2].gradients) == (arrived[tick], gradients)
+        write_weights(self.models.row_mut(place).into_slice().expect("row-major"));
+        let state = |point: &Point| (arrived[point.tick], point.gradients);
+        if let Some(points) = self.waiting.last_mut()
+            && state(&self.points[index - 1]) == state(&point)
             && self.models.row(place - 1) == self.models.row(place)
         {
-            (points.end, *last) = (end, tick);
+            points.end += 1;
             return;
         }
-        self.waiting.push((end - 1..end, tick));
+        self.waiting.push(index..index + 1);
         if self.waiting.len() == Evaluator::BATCH {
             self.measure();
         }
@@ -83,20 +84,21 @@ impl<'a> Record<'a> {
     fn measure(&mut self) {
         let (waiting, arrived) = (std::mem::take(&mut self.waiting), &self.stream.arrived);
         let [now, next] = [0, 1].map(|later| -> Vec<usize> {
-            waiting.iter().map(|(_, tick)| arrived[(tick + later).min(arrived.len() - 1)]).collect()
+            let tick = |points: &Range<usize>| self.points[points.end - 1].tick + later;
+            waiting.iter().map(|points| arrived[tick(points).min(arrived.len() - 1)]).collect()
         });
         if self.scope == Scope::Ahead {
             self.evaluator.load(self.models.view(), &now);
         } else {
             let measurements = self.evaluator.measure(self.models.view(), &now);
-            for ((points, _), measurement) in waiting.iter().zip(measurements) {
+            for (points, measurement) in waiting.iter().zip(measurements) {
                 self.points[points.clone()]
                     .iter_mut()
                     .for_each(|it| it.measurement = Some(measurement));
             }
         }
         if self.scope != Scope::Risk {
-            for ((points, _), scores) in waiting.iter().zip(self.evaluator.score_next(&next)) {
+            for (points, scores) in waiting.iter().zip(self.evaluator.score_next(&next)) {
                 self.points[points.end - 1].ahead = scores;
             }
         }

@@ -5,8 +5,12 @@ use std::time::Instant;
 use super::Stream;
 use super::points::{Point, Record, Scope};
 use crate::algorithm::{Ability, Algorithm, Method};
+use crate::model::kernel::{Batch, Lanes};
 use crate::model::{Evaluator, Measurement, Scores, divergence_limit};
 use crate::parallel;
+
+/// With more, eight models at once leave the cache, and are no quicker than the few that tuning needs.
+const MOST_FEATURES_ABREAST: usize = 8000;
 
 /// An algorithm with all its settings, and its share of the budget.
 #[derive(Clone, Debug)]
@@ -44,6 +48,7 @@ impl Contender {
 }
 
 /// One algorithm on one stream.
+#[derive(Clone, Copy)]
 pub(crate) struct Trial<'a> {
     pub stream: &'a Stream<'a>,
     pub contender: &'a Contender,
@@ -52,16 +57,70 @@ pub(crate) struct Trial<'a> {
 
 impl Trial<'_> {
     /// The algorithm at each of `ticks`, which rise and count from 0.
-    /// `progress` hears of each group of ticks as it is done.
+    /// `progress` hears of each tick as it is done.
     pub fn trace(&self, ticks: &[usize], progress: &(dyn Fn(usize) + Sync)) -> Vec<Point> {
         let threads = rayon::current_num_threads();
         let parts = if self.contender.restarts() && threads > 1 { 3 * threads } else { 1 };
         let part_size = ticks.len().div_ceil(parts).next_multiple_of(Evaluator::BATCH).max(1);
         // Late restarts are the longest, so they start first.
-        let parts: Vec<_> = ticks.rchunks(part_size).collect();
-        let parts = parallel::map(&parts, |part| self.follow(part, progress));
-        let mut points: Vec<Point> = parts.into_iter().rev().flatten().collect();
+        let parts = parallel::map(&Vec::from_iter(ticks.rchunks(part_size)), |part| {
+            let mut record = Record::new(self.stream, self.scope);
+            self.follow(self.contender.start(self.stream), part, &mut |point, algorithm| {
+                record.add(point, &|weights| algorithm.write_weights(weights));
+                progress(1);
+            });
+            record.finish()
+        });
+        self.mark_divergence(parts.into_iter().rev().flatten().collect())
+    }
 
+    /// [`Trial::trace`] at each of eight step sizes, if the contender can take them at once.
+    pub fn trace_abreast(
+        &self,
+        ticks: &[usize],
+        step_sizes: Batch,
+    ) -> Option<[Vec<Point>; Batch::COUNT]> {
+        let (Self { stream, contender, scope }, features) =
+            (*self, self.stream.training().features());
+        if contender.window.is_some() || features > MOST_FEATURES_ABREAST {
+            return None;
+        }
+        let algorithm = contender.method.start_abreast(stream.model, stream.seed, step_sizes)?;
+        let mut records = step_sizes.0.map(|_| Record::new(stream, scope));
+        let mut models = vec![0.0; Batch::COUNT * features];
+        self.follow(algorithm, ticks, &mut |point, algorithm| {
+            algorithm.write_weights(&mut models);
+            for (lane, record) in records.iter_mut().enumerate() {
+                record.add(point, &|weights| {
+                    weights.copy_from_slice(&models[lane * features..][..features])
+                });
+            }
+        });
+        Some(records.map(|record| self.mark_divergence(record.finish())))
+    }
+
+    fn follow(
+        &self,
+        mut algorithm: Box<dyn Algorithm>,
+        ticks: &[usize],
+        observe: &mut dyn FnMut(Point, &dyn Algorithm),
+    ) {
+        let (Self { stream, contender, .. }, mut elapsed) = (*self, 0);
+        for &tick in ticks {
+            let (started, waited) = (Instant::now(), algorithm.time_waited());
+            while elapsed <= tick {
+                let until = if contender.restarts() { tick + 1 } else { elapsed + 1 };
+                let budget = contender.allowance(std::mem::replace(&mut elapsed, until), until);
+                algorithm.advance(stream.training().slice(0..stream.arrived[until - 1]), budget);
+                stream.stop.check();
+            }
+            let time = started.elapsed().saturating_sub(algorithm.time_waited() - waited);
+            let (sample_size, gradients) = (algorithm.sample_size(), algorithm.gradients());
+            observe(Point { tick, sample_size, gradients, time, ..Point::default() }, &*algorithm);
+        }
+    }
+
+    fn mark_divergence(&self, mut points: Vec<Point>) -> Vec<Point> {
         // One that learns once has a prior of its own, so the config's penalty says nothing of it.
         let limit = match self.contender.method.kind().can(Ability::LearnOnce) {
             true => f64::MAX,
@@ -76,26 +135,5 @@ impl Trial<'_> {
             (point.measurement, point.ahead, point.diverged) = (None, Scores::default(), true);
         }
         points
-    }
-
-    fn follow(&self, ticks: &[usize], progress: &(dyn Fn(usize) + Sync)) -> Vec<Point> {
-        let Self { stream, contender, scope } = *self;
-        let (rows, mut algorithm) = (stream.training(), contender.start(stream));
-        let (mut record, mut elapsed) = (Record::new(stream, scope), 0);
-        for group in ticks.chunks(Evaluator::BATCH) {
-            for &tick in group {
-                let (started, waited) = (Instant::now(), algorithm.time_waited());
-                while elapsed <= tick {
-                    let until = if contender.restarts() { tick + 1 } else { elapsed + 1 };
-                    let budget = contender.allowance(std::mem::replace(&mut elapsed, until), until);
-                    algorithm.advance(rows.slice(0..stream.arrived[until - 1]), budget);
-                    stream.stop.check();
-                }
-                let time = started.elapsed().saturating_sub(algorithm.time_waited() - waited);
-                record.add(tick, &*algorithm, time);
-            }
-            progress(group.len());
-        }
-        record.finish()
     }
 }

@@ -196,10 +196,9 @@ impl Rows {
             self.spans[index]
         };
         let spans: Vec<Span> = indices.into_iter().map(span).collect();
-        let is_ones = |span: &Span| self.values[span.entries()].iter().all(|&value| value == 1.0);
-        let longest = || spans.iter().max_by_key(|span| span.len);
-        let ones = spans.iter().all(is_ones).then(longest).flatten();
-        let ones = ones.map(|span| &self.values[span.entries()]);
+        let are_ones = |values: &[f64]| values.iter().fold(true, |all, &it| all & (it == 1.0));
+        // A small selection is not worth the look at all values.
+        let ones = 8 * spans.len() > self.spans.len() && self.values.chunks(256).all(are_ones);
         Selection { spans, weights, ones, source: self }
     }
 }
@@ -209,16 +208,16 @@ impl Rows {
 pub struct Selection<'a> {
     spans: Vec<Span>,
     weights: Vec<f64>,
-    /// If every value is 1, those of the longest row. All rows read these, which stay in the cache.
-    ones: Option<&'a [f64]>,
+    /// Every value is 1, so all rows can read the first few, which stay in the cache.
+    ones: bool,
     source: &'a Rows,
 }
 
 impl Selection<'_> {
     /// The selected rows.
     pub fn view(&self) -> RowsView<'_> {
-        let view = RowsView { spans: &self.spans, weights: &self.weights, ..self.source.view() };
-        self.ones.map_or(view, |values| RowsView { values, value_mask: 0, ..view })
+        let value_mask = if self.ones { 0 } else { u32::MAX };
+        RowsView { spans: &self.spans, weights: &self.weights, value_mask, ..self.source.view() }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Short vectors of `f64`, in a form that the compiler maps to SIMD registers.
 
+use std::fmt::Debug;
 use std::ops::{Add, Div, Mul, Sub};
 
 use bytemuck::{Pod, Zeroable};
@@ -7,6 +8,7 @@ use bytemuck::{Pod, Zeroable};
 /// A fixed number of `f64`s that are worked on together. A plain `f64` is the one-lane case.
 pub trait Lanes:
     Pod
+    + Debug
     + Send
     + Sync
     + Add<Output = Self>

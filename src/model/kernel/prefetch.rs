@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::{Lanes, dot};
 use crate::data::{Row, RowsView};
 
 /// How many picks are drawn ahead. A row's place is requested this early, and its entries
@@ -91,6 +92,37 @@ impl Walk<'_> {
     #[inline(always)]
     pub fn with_weights<T>(self, weights: &[T]) -> Self {
         Self { weights: Region::of_weights(weights, self.rows), ..self }
+    }
+}
+
+impl<'a> Walk<'a> {
+    /// Adds each row's xᵀw. It is computed a row early, so that the work on one row need not wait
+    /// for its sum.
+    #[inline(always)]
+    pub fn with_products<V: Lanes>(self, weights: &[V]) -> Products<'a, '_, V> {
+        let mut products = Products { walk: self.with_weights(weights), weights, coming: None };
+        products.next();
+        products
+    }
+}
+
+/// See [`Walk::with_products`].
+pub struct Products<'a, 'w, V> {
+    walk: Walk<'a>,
+    weights: &'w [V],
+    coming: Option<(usize, Row<'a>, V)>,
+}
+
+impl<'a, V: Lanes> Iterator for Products<'a, '_, V> {
+    type Item = (usize, Row<'a>, V);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        let due = self.coming.take();
+        if let Some((index, row)) = self.walk.next() {
+            self.coming = Some((index, row, dot(row, self.weights)));
+        }
+        due
     }
 }
 

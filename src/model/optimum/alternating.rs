@@ -4,6 +4,7 @@
 use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::cholesky;
+use super::normal::{Equations, LINES};
 use crate::data::RowsView;
 use crate::model::kernel::{Batch, Lanes, inner, vectorized};
 use crate::model::ratings::{Rating, Side};
@@ -15,11 +16,6 @@ const MAX_SWEEPS: usize = 200;
 /// Each side goes this multiple, ω, of the way to its best factors, because the other side will follow.
 /// Any multiple under 2 lowers the risk.
 const OVERSHOOT: f64 = 1.6;
-
-/// One pass over a column's ratings sums this many lines of its normal equations, in registers.
-const LINES: usize = 10;
-/// It sums this many if no more are left.
-const LAST_LINES: usize = 2;
 
 /// A column, and those of its ratings that have arrived.
 type Column<'a> = (usize, &'a [Rating]);
@@ -129,7 +125,7 @@ fn fit_side<const USUAL: bool>(
     factors: &mut [Batch],
 ) -> f64 {
     let (zero, one) = (Batch::splat(0.0), Batch::splat(1.0));
-    let mut normal = vec![zero; rank * rank];
+    let (mut equations, mut normal) = (Equations::new(rank), vec![zero; rank * rank]);
     let [mut pull, mut own, mut step] = [(); 3].map(|()| vec![zero; rank]);
     vectorized!(|| {
         let rank = if USUAL { Factorization::USUAL_RANK } else { rank };
@@ -139,7 +135,8 @@ fn fit_side<const USUAL: bool>(
         for columns in side.chunks(Batch::COUNT) {
             let mut counts = zero;
             for (lane, &(column, ratings)) in columns.iter().enumerate() {
-                counts.0[lane] = set_equations(ratings, cast_slice(factors), lane, normal, pull);
+                counts.0[lane] = equations.sum(rank, ratings, cast_slice(factors));
+                equations.copy_into(lane, normal, pull);
                 let numbers = &cast_slice::<_, f64>(factors)[column * width..][..rank];
                 for (own, &factor) in own.iter_mut().zip(numbers) {
                     own.0[lane] = factor;
@@ -168,62 +165,4 @@ fn fit_side<const USUAL: bool>(
         }
         fall.total() * (stride * (1.0 - stride / 2.0))
     })
-}
-
-/// Sets one lane to the lower triangle and the right-hand side of a column's normal equations.
-/// Returns the weight of its ratings.
-#[inline(always)]
-fn set_equations(
-    ratings: &[Rating],
-    factors: &[f64],
-    lane: usize,
-    normal: &mut [Batch],
-    right: &mut [Batch],
-) -> f64 {
-    let (rank, mut weight) = (right.len(), 0.0);
-    for batch in 0..rank.div_ceil(Batch::COUNT) {
-        let left = batch * Batch::COUNT;
-        for pass in 0..(rank - left).div_ceil(LINES) {
-            let corner = [left + pass * LINES, left];
-            weight = match rank - corner[0] {
-                ..=LAST_LINES => {
-                    set_tile::<LAST_LINES>(ratings, factors, corner, lane, normal, right)
-                }
-                _ => set_tile::<LINES>(ratings, factors, corner, lane, normal, right),
-            };
-        }
-    }
-    weight
-}
-
-/// [`set_equations`] for `HEIGHT` lines of eight entries, from a corner at the top left.
-#[inline(always)]
-fn set_tile<const HEIGHT: usize>(
-    ratings: &[Rating],
-    factors: &[f64],
-    [top, left]: [usize; 2],
-    lane: usize,
-    normal: &mut [Batch],
-    right: &mut [Batch],
-) -> f64 {
-    let (rank, zero) = (right.len(), Batch::splat(0.0));
-    let (mut lines, mut pull, mut weight) = ([zero; HEIGHT], zero, 0.0);
-    for rating in ratings {
-        let partner = &factors[rating.partner as usize * rank.next_multiple_of(Batch::COUNT)..];
-        let (across, down) =
-            (Batch::read(&partner[left..]) * rating.weight, &partner[top..][..HEIGHT]);
-        for i in 0..HEIGHT {
-            lines[i] = lines[i] + across * down[i];
-        }
-        (pull, weight) = (pull + across * rating.value, weight + rating.weight);
-    }
-    for j in 0..Batch::COUNT.min(rank - left) {
-        right[left + j].0[lane] = pull.0[j];
-        for i in 0..HEIGHT {
-            if (left + j..rank).contains(&(top + i)) {
-                normal[(top + i) * rank + left + j].0[lane] = lines[i].0[j];
-            }
-        }
-    }
-    weight
 }

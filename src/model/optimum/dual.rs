@@ -159,8 +159,8 @@ impl<'a, V: Lanes> DualAscent<'a, V> {
         let (at, height) = vectorized!(|| {
             residual.fill(V::splat(0.0));
             let (mut losses, mut tangents) = (LossSum::new(), LossSum::new());
-            for (index, row) in rows.walk(0..duals.len()).with_weights(weights) {
-                let (prediction, anchor) = (kernel::dot(row, weights), duals[index].anchor);
+            for (index, row, prediction) in rows.walk(0..duals.len()).with_products(weights) {
+                let anchor = duals[index].anchor;
                 losses.add(prefixes.weigh(index, row, loss.expand(prediction, row.label())));
                 let mut tangent = loss.expand(anchor, row.label());
                 tangent.summand = tangent.summand + tangent.slope * (prediction - anchor);

@@ -11,6 +11,7 @@ mod convex;
 mod dual;
 mod exact;
 mod newton;
+mod normal;
 mod preconditioner;
 mod prefixes;
 

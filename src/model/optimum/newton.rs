@@ -144,8 +144,8 @@ impl<'a, V: Lanes> Newton<'a, V> {
         vectorized!(|| {
             gradient.fill(V::splat(0.0));
             let mut losses = LossSum::new();
-            for (index, row) in rows.walk(0..curvatures.len()) {
-                let loss = model.loss.expand(kernel::dot(row, weights), row.label());
+            for (index, row, prediction) in rows.walk(0..curvatures.len()).with_products(weights) {
+                let loss = model.loss.expand(prediction, row.label());
                 curvatures[index] = model.loss.curvature(loss.slope) * prefixes.weight(index, row);
                 let loss = prefixes.weigh(index, row, loss);
                 losses.add(loss);
@@ -162,8 +162,8 @@ impl<'a, V: Lanes> Newton<'a, V> {
             (&self.prefixes, &self.curvatures[..]);
         vectorized!(|| {
             product.fill(V::splat(0.0));
-            for (index, row) in rows.walk(0..curvatures.len()) {
-                kernel::add(row, kernel::dot(row, vector) * curvatures[index], product);
+            for (index, row, along) in rows.walk(0..curvatures.len()).with_products(vector) {
+                kernel::add(row, along * curvatures[index], product);
             }
             combine(V::splat(1.0) / *totals, product, V::splat(model.l2), vector);
         });
