@@ -1,6 +1,7 @@
 //! Sharing tasks out among the threads of the current rayon pool.
 
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
@@ -15,16 +16,28 @@ pub(crate) fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) 
     results.into_iter().flat_map(|result| result.into_inner().expect(HELD)).collect()
 }
 
-/// The result of `work` for each number below `count`. No more are under way than there are
-/// threads, even while those wait for tasks within, so memory does not grow with the count.
-pub(crate) fn in_waves<R: Send>(
+/// What each thread makes of the numbers below `count` that it takes, in rising order, from one
+/// queue. A thread that is busy elsewhere takes none, and then `work` is not called for it.
+pub(crate) fn share<R: Send>(
+    count: usize,
+    work: impl Fn(&mut dyn Iterator<Item = usize>) -> R + Sync,
+) -> impl Iterator<Item = R> {
+    let next = AtomicUsize::new(0);
+    let take = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&number| number < count);
+    let worker = |_: &()| Some(work(&mut std::iter::once(take()?).chain(std::iter::from_fn(take))));
+    map(&vec![(); rayon::current_num_threads().min(count)], worker).into_iter().flatten()
+}
+
+/// The result of `work` for each number below `count`, in their order. No more are under way than
+/// there are threads, even while those wait for tasks within, so memory does not grow with the count.
+pub(crate) fn few_at_once<R: Send>(
     count: usize,
     work: impl Fn(usize) -> R + Sync,
 ) -> impl Iterator<Item = R> {
-    let threads = rayon::current_num_threads();
-    (0..count).step_by(threads).flat_map(move |first| {
-        map(&Vec::from_iter(first..count.min(first + threads)), |&number| work(number))
-    })
+    let shares = share(count, |numbers| Vec::from_iter(numbers.map(|it| (it, work(it)))));
+    let mut results = Vec::from_iter((0..count).map(|_| None));
+    shares.flatten().for_each(|(number, result)| results[number] = Some(result));
+    results.into_iter().flatten()
 }
 
 /// It is not generic, so rayon's iterators are compiled once and not for every caller.

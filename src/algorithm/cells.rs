@@ -5,7 +5,7 @@ use std::ops::Range;
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 
 use crate::model::Model;
-use crate::model::kernel::{Lanes, Parts, keep_loop_as_written, vectorized};
+use crate::model::kernel::{Batch, Lanes, Parts, keep_loop_as_written, vectorized};
 
 /// The two parts of a weight, or what to multiply them by.
 pub(super) type Cell<M> = Parts<<M as Model>::Number, 2>;
@@ -89,8 +89,13 @@ impl<M: Model> Cells<M> {
                     if width > 1 {
                         keep_loop_as_written();
                     }
-                    for k in 0..width {
-                        weights[k] =
+                    let part = |first: usize| Batch::from_fn(|k| column[first + k].lane(lane));
+                    let (eights, rest) = weights.as_chunks_mut();
+                    for (k, eight) in eights.iter_mut().enumerate() {
+                        *eight = (part(8 * k) * mix.0[0] + part(width + 8 * k) * mix.0[1]).0;
+                    }
+                    for (k, weight) in (width / 8 * 8..).zip(rest) {
+                        *weight =
                             Parts([column[k].lane(lane), column[width + k].lane(lane)]).mixed(mix);
                     }
                 }

@@ -97,7 +97,7 @@ impl<M: Model> Iterate<M> {
         copy: &mut [M::Number],
     ) -> M::Number {
         let few = steps == self.steps_since_fold && rows.nonzeros() < rows.features();
-        let touched = few.then(|| Vec::from_iter(rows.iter().flat_map(Row::columns).copied()));
+        let touched = few.then(|| Vec::from_iter(rows.iter().map(Row::columns)).concat());
         vectorized!(|| {
             let (width, drift) = (self.cells.width(), self.drift);
             for place in 0..touched.as_ref().map_or(self.cells.columns(), Vec::len) {

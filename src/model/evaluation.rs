@@ -99,7 +99,8 @@ impl<'a> Evaluator<'a> {
                 ratings::total_loss(model, sides, prefixes, weights) / counts
             }
         };
-        let mut tests = self.scores(self.test, [Batch::splat(0.0), Batch::splat(f64::INFINITY)]);
+        let mut tests =
+            self.scores(self.test, [0, self.test.len()].map(|end| Batch::splat(end as f64)));
         self.rank(&mut tests[..lengths.len()]);
         (0..lengths.len()).map(|k| Measurement { risk: risks.lane(k), test: tests[k] }).collect()
     }
@@ -117,9 +118,7 @@ impl<'a> Evaluator<'a> {
 
     /// Scores each model of the last call on the training rows from its length up to `ends[k]`.
     pub(crate) fn score_next(&mut self, ends: &[usize]) -> [Scores; Batch::COUNT] {
-        let (first, ends) = (self.lengths.lane(0), in_lanes(ends));
-        let rows = self.training.slice(first as usize..ends.last() as usize);
-        self.scores(rows, [self.lengths - first, ends - first])
+        self.scores(self.training, [self.lengths, in_lanes(ends)])
     }
 
     /// Scores the model that every algorithm starts from on the first `count` training rows.
@@ -133,7 +132,7 @@ impl<'a> Evaluator<'a> {
         self.score_next(&[count])[0]
     }
 
-    /// Each lane's scores on its range of the rows.
+    /// Each lane's scores on its range of the rows. The ranges rise from lane to lane.
     fn scores(&mut self, rows: RowsView, range: [Batch; 2]) -> [Scores; Batch::COUNT] {
         let (loss, [losses, mistakes, counts]) = match self.model {
             AnyModel::Linear(model) => (model.loss(), self.sums(model, rows, range)),
@@ -155,13 +154,14 @@ impl<'a> Evaluator<'a> {
     fn sums(&mut self, model: impl Model, rows: RowsView, [from, to]: [Batch; 2]) -> [Batch; 3] {
         let mut predictions = std::mem::take(&mut self.predictions);
         let (weights, lengths) = (&self.weights[..], self.lengths);
-        let strangers = self.strangers(rows).filter(|_| lengths.last() > 0.0);
+        let range = from.lane(0) as usize..to.last() as usize;
+        let strangers = self.strangers(rows.slice(range.clone())).filter(|_| lengths.last() > 0.0);
         let strangers = strangers.map(|it| (it, it.guess(lengths)));
         predictions.clear();
         let sums = vectorized!(|| {
-            let (zero, mut losses) = (Batch::splat(0.0), LossSum::new());
+            let (zero, mut losses) = (Batch::splat(0.0), LossSum::after(range.start));
             let (mut mistakes, mut counts) = (zero, zero);
-            for (index, row) in rows.walk(0..rows.len()).with_weights(weights) {
+            for (index, row) in rows.walk(range).with_weights(weights) {
                 let mut prediction = model.predict(row, weights);
                 if let Some((strangers, guess)) = strangers {
                     let known_from = Batch::splat(strangers.known_from(row));

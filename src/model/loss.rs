@@ -125,6 +125,13 @@ impl<V: Lanes> LossSum<V> {
         Self { finished: zero, summands: zero, factors: V::splat(1.0), pending: 0 }
     }
 
+    /// A sum whose blocks end where they would if it began `rows` rows earlier. Rows that a lane
+    /// leaves out then have no bearing on its rounding.
+    #[inline(always)]
+    pub fn after(rows: usize) -> Self {
+        Self { pending: (rows % SUM_BLOCK as usize) as u32, ..Self::new() }
+    }
+
     #[inline(always)]
     pub fn add(&mut self, loss: Expansion<V>) {
         self.summands = self.summands + loss.summand;

@@ -131,7 +131,7 @@ impl<'data> Job<'data> {
         let (mut curves, mut repeats) =
             (Vec::with_capacity(plan.repeats * ticks * lineups.len()), Vec::new());
         for mut repeat in
-            parallel::in_waves(plan.repeats, |it| runner.repeat(&lineups, it, &advance))
+            parallel::few_at_once(plan.repeats, |it| runner.repeat(&lineups, it, &advance))
         {
             curves.extend(std::mem::take(&mut repeat.curves));
             repeats.push(repeat);

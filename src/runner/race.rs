@@ -1,7 +1,6 @@
 //! Scores a search's candidates on one pilot after another, and drops those that are far behind.
 
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::parallel;
 
@@ -61,15 +60,15 @@ impl Race {
     /// The logarithms of its scores, up to the pilot that drops it. An idle thread may run ahead
     /// of that one, which changes nothing.
     fn run(&self, score: &(dyn Fn(usize) -> f64 + Sync)) -> Vec<f64> {
-        let (next, known) = (AtomicUsize::new(0), vec![OnceLock::new(); self.weights.len()]);
+        let known = vec![OnceLock::new(); self.weights.len()];
         let so_far = || -> Vec<f64> { known.iter().map_while(|it| it.get().copied()).collect() };
         let dropped = |own: &[f64]| (1..=own.len()).find(|&count| self.drops(&own[..count]));
-        parallel::map(&self.weights, |_| {
+        let attempt = |pilot: usize| {
             if dropped(&so_far()).is_none() {
-                let pilot = next.fetch_add(1, Ordering::Relaxed);
                 known[pilot].get_or_init(|| score(pilot).ln());
             }
-        });
+        };
+        parallel::few_at_once(known.len(), attempt).for_each(drop);
         let mut own = so_far();
         own.truncate(dropped(&own).unwrap_or(own.len()));
         own

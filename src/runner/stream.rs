@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rand::seq::SliceRandom;
 
 use super::Stop;
+use crate::Objective;
 use crate::config::plan::Problem;
 use crate::data::{Dataset, Rows, RowsView, Selection};
 use crate::model::{AnyModel, Evaluator, Lookups, Optimum, prefix_optima};
@@ -30,8 +31,10 @@ impl<'a> Pool<'a> {
             training[..data.description().rows].shuffle(&mut generator);
         }
         let mut test = training.split_off(problem.training_rows);
-        // Rows are read fastest in the order in which they lie.
-        test.sort_unstable();
+        // Rows are scored fastest in the order in which they lie, and ratings in that of their items.
+        let ratings = problem.objective == Objective::Factorization;
+        let item = |index: usize| ratings.then(|| data.rows().view().row(index).columns()[1]);
+        test.sort_unstable_by_key(|&index| (item(index), index));
         let seen = &training[..problem.unscored_rows.unwrap_or(training.len())];
         Self { rows: data.scaled(problem.scale, seen), training, test, stop: Stop::default() }
     }

@@ -6,7 +6,7 @@ use super::Stream;
 use super::points::{Point, Record, Scope};
 use crate::algorithm::{Ability, Algorithm, Method};
 use crate::model::kernel::{Batch, Lanes};
-use crate::model::{Evaluator, Measurement, Scores, divergence_limit};
+use crate::model::{Measurement, Scores, divergence_limit};
 use crate::parallel;
 
 /// With more, eight models at once leave the cache, and are no quicker than the few that tuning needs.
@@ -59,19 +59,23 @@ impl Trial<'_> {
     /// The algorithm at each of `ticks`, which rise and count from 0.
     /// `progress` hears of each tick as it is done.
     pub fn trace(&self, ticks: &[usize], progress: &(dyn Fn(usize) + Sync)) -> Vec<Point> {
-        let threads = rayon::current_num_threads();
-        let parts = if self.contender.restarts() && threads > 1 { 3 * threads } else { 1 };
-        let part_size = ticks.len().div_ceil(parts).next_multiple_of(Evaluator::BATCH).max(1);
-        // Late restarts are the longest, so they start first.
-        let parts = parallel::map(&Vec::from_iter(ticks.rchunks(part_size)), |part| {
+        // Threads can share restarts, but the ticks that have the same rows continue one restart.
+        let together = |&one: &usize, &next: &usize| {
+            !self.contender.restarts() || self.stream.arrived[one] == self.stream.arrived[next]
+        };
+        let parts: Vec<&[usize]> = ticks.chunk_by(together).collect();
+        let shares = parallel::share(parts.len(), |numbers| {
             let mut record = Record::new(self.stream, self.scope);
-            self.follow(self.contender.start(self.stream), part, &mut |point, algorithm| {
+            let mut ticks = numbers.flat_map(|number| parts[number]).copied();
+            self.follow(self.contender.start(self.stream), &mut ticks, &mut |point, algorithm| {
                 record.add(point, &|weights| algorithm.write_weights(weights));
                 progress(1);
             });
             record.finish()
         });
-        self.mark_divergence(parts.into_iter().rev().flatten().collect())
+        let mut points: Vec<Point> = shares.flatten().collect();
+        points.sort_unstable_by_key(|point| point.tick);
+        self.mark_divergence(points)
     }
 
     /// [`Trial::trace`] at each of eight step sizes, if the contender can take them at once.
@@ -88,7 +92,7 @@ impl Trial<'_> {
         let algorithm = contender.method.start_abreast(stream.model, stream.seed, step_sizes)?;
         let mut records = step_sizes.0.map(|_| Record::new(stream, scope));
         let mut models = vec![0.0; Batch::COUNT * features];
-        self.follow(algorithm, ticks, &mut |point, algorithm| {
+        self.follow(algorithm, &mut ticks.iter().copied(), &mut |point, algorithm| {
             algorithm.write_weights(&mut models);
             for (lane, record) in records.iter_mut().enumerate() {
                 record.add(point, &|weights| {
@@ -102,11 +106,11 @@ impl Trial<'_> {
     fn follow(
         &self,
         mut algorithm: Box<dyn Algorithm>,
-        ticks: &[usize],
+        ticks: &mut dyn Iterator<Item = usize>,
         observe: &mut dyn FnMut(Point, &dyn Algorithm),
     ) {
         let (Self { stream, contender, .. }, mut elapsed) = (*self, 0);
-        for &tick in ticks {
+        for tick in ticks {
             let (started, waited) = (Instant::now(), algorithm.time_waited());
             while elapsed <= tick {
                 let until = if contender.restarts() { tick + 1 } else { elapsed + 1 };

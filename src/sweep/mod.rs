@@ -3,6 +3,7 @@
 //! A cell's folder is named after all that decides its numbers, so the folders themselves are the
 //! only record of progress. That is what lets a sweep resume, grow and be split between machines.
 
+mod batch;
 mod error;
 mod execute;
 mod grid;
@@ -21,6 +22,7 @@ pub use outcome::{CellError, Outcome, Pending};
 pub use shard::{Shard, ShardError};
 pub use table::{Axis, Cell, Table};
 
+pub(crate) use batch::Common;
 pub(crate) use stored::{PAIRED, is_cell_of, paired_fields};
 
 use crate::config::Document;

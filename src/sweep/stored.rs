@@ -5,7 +5,6 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Cell, Table};
@@ -65,10 +64,10 @@ impl Stored for Table {
                 "its rows are not those in sweep.json",
             ));
         }
-        table.cells.par_iter_mut().for_each(|cell| {
-            if let Ok(results) = Results::load(&dir.join(&cell.folder)) {
-                *cell = Cell::of(cell.number, std::mem::take(&mut cell.folder), &results);
-            }
+        table.cells = crate::parallel::map(&table.cells, |cell| {
+            let results = Results::load(&dir.join(&cell.folder));
+            results
+                .map_or_else(|_| cell.clone(), |it| Cell::of(cell.number, cell.folder.clone(), &it))
         });
         Ok(table)
     }

@@ -1,13 +1,15 @@
 //! The runner, through the library: its streams, its tuning and its budgets.
 
+use ndarray::Array1;
 use strsaga::Objective;
 use strsaga::data::{Dataset, Preparation, Rows};
 use strsaga::experiment::results::{CurveRow, Measure, Results, Status};
 use strsaga::experiment::{Job, JobError};
-use strsaga::model::Loss;
+use strsaga::model::{AnyModel, Linear, Loss};
+use strsaga::random::Seed;
 
-use crate::samples::{linear_rows, rating_rows};
-use crate::setup::{PAPER, on_threads, run_on};
+use crate::samples::{Dense, linear_rows, rating_rows};
+use crate::setup::{PAPER, method, on_threads, run_on};
 
 /// 1800 of 2000 rows, in bursts.
 const BASE: &str = "seed = 1\nmodel.l2 = 0.01\nbudget.rho = 91
@@ -90,6 +92,64 @@ fn tuning_comes_near_the_best_step_of_a_full_grid_and_saves_what_it_tried() {
         let tried: Vec<_> = results.tuning().iter().filter(|it| it.algorithm == kind).collect();
         let best = tried.iter().min_by(|a, b| a.score.total_cmp(&b.score)).unwrap();
         assert!(tried.len() > 3 && tried.iter().any(|it| it.chosen && it.score == best.score));
+    }
+}
+
+/// A window keeps a search to one candidate at a time, and this one never fills.
+#[test]
+fn step_sizes_that_share_a_pass_are_scored_as_they_are_alone() {
+    for (kind, order) in [("strsaga", true), ("sgd", true), ("sgd", false)] {
+        let [shared, alone] = ["", "window = 9000"].map(|window| {
+            run(&classes(), &format!("data.shuffle = {order}\nalgorithms.{kind} = {{ {window} }}"))
+        });
+        assert_eq!(shared.tuning().len(), alone.tuning().len());
+        for (shared, alone) in shared.tuning().iter().zip(alone.tuning()) {
+            assert_eq!((&shared.settings, shared.pilots), (&alone.settings, alone.pilots));
+            assert!((shared.score / alone.score - 1.0).abs() < 1e-8, "{shared:?}, {alone:?}");
+        }
+    }
+}
+
+#[test]
+fn far_worse_candidates_run_on_fewer_pilots_and_the_chosen_on_all() {
+    let results = run(&classes(), "algorithms.ssvrg = {}");
+    assert!(results.tuning().iter().any(|it| it.pilots == Some(1)));
+    assert_eq!(results.tuning().iter().find(|it| it.chosen).unwrap().pilots, Some(4));
+}
+
+/// SSVRG stands still between bursts, threads share DynaSAGA's ticks, and the rows hold only ones.
+#[test]
+fn every_tick_has_the_risk_and_the_next_loss_of_the_model_at_that_tick() {
+    let mut rows = Rows::default();
+    for row in classes().view().iter() {
+        rows.push(row.label(), row.columns().iter().map(|&column| (column, 1.0)));
+    }
+    let counts: Vec<usize> =
+        (0..30).map(|tick| [200, 0, 0, 0, 0, 100, 100, 0, 0, 0][tick % 10]).collect();
+    let config = format!(
+        "seed = 1\nrepeats = 1\nbudget.rho = 150\nmodel.l2 = 0.01
+        data.shuffle = false\narrivals = {{ kind = 'trace', counts = {counts:?} }}
+        algorithms = {{ ssvrg.step_size = 0.05, dynasaga.step_size = 0.05 }}"
+    );
+    let results = on_threads(5, || run_on(&rows, &config));
+    let model = |l2| AnyModel::Linear(Linear { loss: Loss::Logistic, l2 });
+    for kind in ["ssvrg", "dynasaga"] {
+        let method = method(kind, &[("step_size", 0.05.into())]);
+        let mut algorithm = method.start(model(0.01), Seed::new(1, 0)).unwrap();
+        let (mut weights, mut before) = (Array1::zeros(20), 0);
+        for row in curve(&results, kind) {
+            let (new, arrived) =
+                (rows.view().slice(before..row.arrived), rows.view().slice(0..row.arrived));
+            let next = (!new.is_empty())
+                .then(|| Dense { model: model(0.0), rows: new }.risk(new.len(), &weights).0);
+            assert_eq!(next.is_some(), row.next.loss.is_some());
+            assert!(next.zip(row.next.loss).is_none_or(|(a, b)| (a - b).abs() < 1e-12), "{row:?}");
+            algorithm.advance(arrived, 150);
+            algorithm.write_weights(weights.as_slice_mut().unwrap());
+            let risk = Dense { model: model(0.01), rows: arrived }.risk(row.arrived, &weights).0;
+            assert!((row.risk.unwrap() - risk).abs() < 1e-12, "{row:?}");
+            before = row.arrived;
+        }
     }
 }
 

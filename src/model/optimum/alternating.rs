@@ -25,6 +25,8 @@ pub struct AlternatingLeastSquares<'a> {
     rows: RowsView<'a>,
     tolerance: f64,
     sides: [Side; 2],
+    /// How many ratings each of their columns had at the last solution.
+    counts: [Vec<usize>; 2],
     /// Each column's factors, filled up with zeros to whole batches. Empty before the first solution.
     factors: Vec<Batch>,
     /// Of the last solution.
@@ -34,7 +36,8 @@ pub struct AlternatingLeastSquares<'a> {
 impl<'a> AlternatingLeastSquares<'a> {
     pub fn new(model: Factorization, rows: RowsView<'a>, tolerance: f64) -> Self {
         let (sides, factors) = (Side::both(rows), Vec::new());
-        Self { model, rows, tolerance, sides, factors, risk: f64::INFINITY }
+        let counts = sides.each_ref().map(|side| vec![0; side.columns().len()]);
+        Self { model, rows, tolerance, sides, counts, factors, risk: f64::INFINITY }
     }
 
     /// Goes on from the last solution, until a plain sweep would lower the risk on the first
@@ -45,7 +48,8 @@ impl<'a> AlternatingLeastSquares<'a> {
         if self.factors.is_empty() {
             self.factors = start(model, rows);
         }
-        let [users, items] = self.sides.each_ref().map(|side| arrived(side, length));
+        let [users, items] =
+            [0, 1].map(|side| arrived(&self.sides[side], &mut self.counts[side], length));
         let (total, usual) = (rows.total_weight(), model.rank == Factorization::USUAL_RANK);
         let fit_side = if usual { fit_side::<true> } else { fit_side::<false> };
         let sweep = |stride: f64, factors: &mut [Batch]| {
@@ -70,10 +74,14 @@ impl<'a> AlternatingLeastSquares<'a> {
     }
 }
 
-fn arrived(side: &Side, length: usize) -> Vec<Column<'_>> {
-    let count = |ratings: &[Rating]| ratings.partition_point(|it| (it.index as usize) < length);
-    let columns = side.columns().map(|(column, ratings)| (column, &ratings[..count(ratings)]));
-    columns.filter(|(_, ratings)| !ratings.is_empty()).collect()
+/// Brings each column's count of ratings up to those among the first `length`.
+fn arrived<'a>(side: &'a Side, counts: &mut [usize], length: usize) -> Vec<Column<'a>> {
+    let mut columns = Vec::with_capacity(counts.len());
+    for ((column, ratings), count) in side.columns().zip(counts) {
+        *count += ratings[*count..].iter().take_while(|it| (it.index as usize) < length).count();
+        columns.extend((*count > 0).then_some((column, &ratings[..*count])));
+    }
+    columns
 }
 
 /// The model's starting factors, in units that suit the ratings. Sweeps are slow to even out factors
@@ -165,4 +173,65 @@ fn fit_side<const USUAL: bool>(
         }
         fall.total() * (stride * (1.0 - stride / 2.0))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use nalgebra::{DMatrix, DVector};
+
+    use super::*;
+    use crate::data::Rows;
+    use crate::random::Seed;
+
+    /// One side's turn as its definition reads.
+    fn textbook(l2: f64, rows: RowsView, side: usize, stride: f64, factors: &mut [DVector<f64>]) {
+        for column in 0..factors.len() {
+            let rank = factors[column].len();
+            let (mut matrix, mut right) = (DMatrix::zeros(rank, rank), DVector::zeros(rank));
+            for row in rows.iter().filter(|row| row.columns()[side] as usize == column) {
+                let partner = &factors[row.columns()[1 - side] as usize];
+                matrix += (partner * partner.transpose() + DMatrix::identity(rank, rank) * l2)
+                    * row.weight();
+                right += partner * row.label() * row.weight();
+            }
+            if let Some(matrix) = matrix.cholesky() {
+                factors[column] = factors[column].lerp(&matrix.solve(&right), stride);
+            }
+        }
+    }
+
+    #[test]
+    fn sweeps_give_the_factors_of_the_textbook() {
+        let (draws, mut rows) = (Seed::new(1, 0).draws("ratings"), Rows::default());
+        for k in 0..150_u64 {
+            let draw = |bound, part: u64| draws.below(bound, 4 * k + part) as u32;
+            let columns = [(draw(11, 0), 1.0), (11 + draw(30, 1), 1.0)];
+            rows.push_weighted((1 + draw(5, 2)).into(), (1 + draw(2, 3)).into(), columns);
+        }
+        for rank in [1, 3, 8, 10, 17, 23] {
+            let model = Factorization { rank, l2: 0.1, start: draws };
+            let columns = |factors: &[Batch]| -> Vec<DVector<f64>> {
+                let columns = cast_slice(factors).chunks(rank.next_multiple_of(8)).take(41);
+                columns.map(|column| DVector::from_row_slice(&column[..rank])).collect()
+            };
+            // With this tolerance it stops after its second sweep.
+            let mut solver = AlternatingLeastSquares::new(model, rows.view(), 1e9);
+            let mut expected = columns(&start(model, rows.view().slice(0..40)));
+            for length in [40, 41, 150] {
+                let (risk, prefix) = (solver.solve(length), rows.view().slice(0..length));
+                for (side, stride) in [(0, 1.0), (1, 1.0), (0, OVERSHOOT), (1, OVERSHOOT)] {
+                    textbook(model.l2, prefix, side, stride, &mut expected);
+                }
+                for (actual, expected) in columns(&solver.factors).iter().zip(&expected) {
+                    assert!((actual - expected).amax() < 1e-7, "rank {rank}, {length} ratings");
+                }
+                let terms = prefix.iter().map(|row| {
+                    let [u, v] = [0, 1].map(|side| &expected[row.columns()[side] as usize]);
+                    let penalty = model.l2 * (u.norm_squared() + v.norm_squared());
+                    row.weight() * ((u.dot(v) - row.label()).powi(2) + penalty) / 2.0
+                });
+                assert!((risk - terms.sum::<f64>() / prefix.total_weight()).abs() < 1e-7);
+            }
+        }
+    }
 }

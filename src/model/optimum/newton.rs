@@ -21,6 +21,9 @@ const MAX_CONJUGATE_STEPS: [usize; 2] = [500, 10_000];
 /// This many conjugate gradient steps show that a preconditioner does not fit.
 const SLOW: usize = 25;
 
+/// While each step cuts the gap to this share, a dense preconditioner can stand in for the Hessian.
+const QUICK: f64 = 0.1;
+
 /// After this many steps that lower neither risk nor gap, rounding has had the last word.
 const MAX_IDLE_STEPS: usize = 4;
 
@@ -95,7 +98,7 @@ impl<'a, V: Lanes> Newton<'a, V> {
     fn descend(&mut self, at: Evaluation<V>, tolerance: f64) -> Certificate<V> {
         let zero = V::splat(0.0);
         let mut proof = Certificate::new(&self.prefixes, at);
-        let (mut idle_steps, mut settled) = (0, false);
+        let (mut idle_steps, mut settled, mut trusting) = (0, false, true);
         let mut before = (V::splat(f64::INFINITY), V::splat(f64::INFINITY));
         self.conjugate_steps_left = MAX_CONJUGATE_STEPS[1];
         for step in 0.. {
@@ -104,12 +107,24 @@ impl<'a, V: Lanes> Newton<'a, V> {
             let Some(lane) = proof.unfinished(tolerance) else { break };
             let (Evaluation { risk, rounding, .. }, gap) = (proof.at, proof.gap());
             let idle = (before.0 - rounding).all_within(risk) && before.1.all_within(gap * 1.1);
+            let earlier_gap = before.1;
             (idle_steps, before) = (if idle { idle_steps + 1 } else { 0 }, (risk, gap));
             if idle_steps == MAX_IDLE_STEPS || step == MAX_STEPS || self.conjugate_steps_left == 0 {
                 break;
             }
             let curvatures = &self.curvatures[..self.prefixes.lengths.lane(lane) as usize];
             self.preconditioner.update(curvatures, lane, self.prefixes.totals.lane(lane));
+            trusting &= gap.all_within(proof.goal(tolerance).zip(earlier_gap * QUICK, f64::max));
+            if trusting && self.preconditioner.is_dense() {
+                let mut direction = self.gradient.clone();
+                self.preconditioner.apply(&self.gradient, &mut direction);
+                if step > 1 {
+                    self.preconditioner.charge(self.curvatures.len());
+                }
+                let at = self.line_search(proof.at, &direction);
+                proof = proof.moved(&self.prefixes, at);
+                continue;
+            }
             if settled {
                 certificate::after_step(&self.prefixes, &self.weights, None, &mut self.gradient);
             }
@@ -162,8 +177,8 @@ impl<'a, V: Lanes> Newton<'a, V> {
             (&self.prefixes, &self.curvatures[..]);
         vectorized!(|| {
             product.fill(V::splat(0.0));
-            for (index, row, along) in rows.walk(0..curvatures.len()).with_products(vector) {
-                kernel::add(row, along * curvatures[index], product);
+            for (index, row) in rows.walk(0..curvatures.len()) {
+                kernel::add(row, kernel::dot(row, vector) * curvatures[index], product);
             }
             combine(V::splat(1.0) / *totals, product, V::splat(model.l2), vector);
         });

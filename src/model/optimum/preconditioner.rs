@@ -63,6 +63,11 @@ impl<'a> Preconditioner<'a> {
         self.wasted_work += pass + own_work;
     }
 
+    /// Whether it is more than the Hessian's diagonal.
+    pub fn is_dense(&self) -> bool {
+        !matches!(self.inverse, Inverse::Diagonal(_))
+    }
+
     /// Whether the last update factored the Hessian.
     pub fn is_fresh(&self) -> bool {
         self.fresh
@@ -93,7 +98,7 @@ impl<'a> Preconditioner<'a> {
             self.wasted_work = 0.0;
             self.inverse =
                 if wide { by_rows(rows, share, l2) } else { by_features(rows, share, stride, l2) };
-        } else if matches!(self.inverse, Inverse::Diagonal(_)) || self.cost == f64::INFINITY {
+        } else if !self.is_dense() || self.cost == f64::INFINITY {
             self.inverse = Inverse::Diagonal(inverse_diagonal(rows, share, l2));
         }
     }

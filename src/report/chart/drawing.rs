@@ -165,7 +165,7 @@ fn encode_png(pixmap: &Pixmap, dots_per_inch: f32) -> Result<Vec<u8>, png::Encod
     encoder.set_pixel_dims(Some(png::PixelDimensions { xppu: per_metre, yppu: per_metre, unit }));
     encoder.set_color(png::ColorType::Rgba);
     encoder.set_compression(png::Compression::Fast);
-    encoder.set_filter(png::Filter::Up);
+    encoder.set_filter(png::Filter::Paeth);
     encoder.add_text_chunk("Comment".to_owned(), SIGNATURE.to_owned())?;
     let mut writer = encoder.write_header()?;
     writer.write_image_data(pixmap.data())?;

@@ -10,7 +10,7 @@ use crate::data::{self, DataError, Dataset};
 use crate::results::Program;
 use crate::store::{FolderError, Stored};
 use crate::studies::theory::{Settings, Study, Theory, TheoryError};
-use crate::sweep::{self, CellError, Sweep, SweepError};
+use crate::sweep::{self, CellError, Common, Sweep, SweepError};
 
 /// Why the reproduction stopped.
 #[derive(Debug, thiserror::Error)]
@@ -69,7 +69,9 @@ pub fn run(
             }
         };
         let session = Session { subject, repeats, dir, tell };
-        SWEEPS.into_iter().try_for_each(|study| session.sweep(study))?;
+        // Every study has cells with the config's own arrivals.
+        let common = Common::new(&data, config.settled(&data).plan(&data)?.problem);
+        SWEEPS.into_iter().try_for_each(|study| session.sweep(study, &common))?;
         if config.request().objective != crate::Objective::Factorization {
             theories.extend(session.theories(&data)?);
         }
@@ -90,12 +92,13 @@ struct Session<'a> {
 }
 
 impl Session<'_> {
-    fn sweep(&self, study: &str) -> Result<(), PaperError> {
+    fn sweep(&self, study: &str, common: &Common) -> Result<(), PaperError> {
         (self.tell)(Event::Started(self.subject, study));
         let folder = stored::sweep_folder(self.dir, self.subject.name, study);
         let progress = &|share| (self.tell)(Event::Progress(share));
         let sweep = Sweep::new(self.subject.document(study, self.repeats)?)?;
-        let outcome = sweep.run(&folder, &sweep::Options { progress, ..Default::default() });
+        let outcome =
+            sweep.run_with(common, &folder, &sweep::Options { progress, ..Default::default() });
         if let Some((_, error)) = outcome.failed.into_iter().next() {
             return Err(error.into());
         }

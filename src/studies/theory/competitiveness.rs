@@ -45,7 +45,7 @@ pub fn measure(
         progress((done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / plan.repeats as f64);
         quotients
     };
-    let (theorem, lemma): (Vec<_>, Vec<_>) = parallel::in_waves(plan.repeats, run).unzip();
+    let (theorem, lemma): (Vec<_>, Vec<_>) = parallel::few_at_once(plan.repeats, run).unzip();
     let algorithms: Vec<_> = lineups.iter().map(|lineup| lineup.record.clone()).collect();
 
     let ticks = plan.problem.arrivals.ticks;

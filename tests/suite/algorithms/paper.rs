@@ -7,7 +7,7 @@ use strsaga::data::Rows;
 use strsaga::model::{AnyModel, Linear, Loss};
 
 use super::{Case, alternating, bursts, method, ssvrg, textbook};
-use crate::samples::{Dense, distance, each_model, linear_rows};
+use crate::samples::{Dense, distance, each_model, factorization, linear_rows, rating_rows};
 
 fn methods() -> [Method; 6] {
     let [strsaga, dynasaga, sgd] = ["strsaga", "dynasaga", "sgd"].map(|kind| method(kind, &[]));
@@ -57,6 +57,22 @@ fn strong_decay_keeps_the_weights_exact() {
         let problem = Dense { model, rows: rows.view() };
         let case = Case { problem, step_size: 0.125, budget: 150, arrived: &[10, 10, 70, 80] };
         methods().iter().for_each(|method| assert_textbook(case, method, 1e-10));
+    }
+}
+
+/// A stage then visits only the columns of its rows, unless strong decay has touched all.
+#[test]
+fn short_stages_on_wide_data_equal_the_textbook() {
+    let linear = |l2| AnyModel::Linear(Linear { loss: Loss::Logistic, l2 });
+    let (classes, ratings) =
+        (linear_rows(2, 600, 150, 3, Loss::Logistic), rating_rows(2, 600, 30, 50));
+    let strong = [0.01, 5.0, 50.0 - 1e-9, 50.0].map(|l2| (linear(l2), &classes));
+    for (model, rows) in
+        strong.into_iter().chain([3, 10].map(|it| (factorization(it, 0.1), &ratings)))
+    {
+        let problem = Dense { model, rows: rows.view() };
+        let case = Case { problem, step_size: 0.02, budget: 300, arrived: &[100, 100, 450, 600] };
+        assert_textbook(case, &ssvrg(2.0, 1.1, 20.0), 1e-11);
     }
 }
 
