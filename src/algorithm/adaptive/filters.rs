@@ -134,20 +134,12 @@ impl Filters {
         }
     }
 
-    /// Writes each entry to both groups, and keeps it in one, which spares a branch.
     #[inline(always)]
     fn sort_entries(&mut self, row: Row) {
         if self.entries.len() < row.columns().len() {
             self.entries.resize(row.columns().len(), (0, 0.0));
         }
-        let (values, entries) = (self.common.blank_row(), &mut self.entries[..]);
-        let (slots, mut count) = (&self.slots[..], 0);
-        for (column, x) in row.entries().filter(|&(_, x)| x != 0.0) {
-            let slot = slots[column] as usize;
-            (values[slot], entries[count]) = (x, (column, x));
-            count += usize::from(slot == 0);
-        }
-        self.entry_count = count;
+        self.entry_count = deal(row, &self.slots, self.common.blank_row(), &mut self.entries);
     }
 
     /// Makes common the new columns of the row in hand, if all can be linked.
@@ -205,4 +197,17 @@ impl Filters {
         }
         Some(())
     }
+}
+
+/// Writes each entry to both groups, and keeps it in one, which spares a branch. Returns the number
+/// of sparse ones. Inlined, its loop would run out of registers.
+#[inline(never)]
+fn deal(row: Row, slots: &[u32], common: &mut [f64], sparse: &mut [(usize, f64)]) -> usize {
+    let mut count = 0;
+    for (column, x) in row.entries() {
+        let slot = slots[column] as usize;
+        (common[slot], sparse[count]) = (x, (column, x));
+        count += usize::from((slot == 0) & (x != 0.0));
+    }
+    count
 }

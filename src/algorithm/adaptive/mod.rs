@@ -101,9 +101,11 @@ impl Adaptive {
             match self.loss {
                 Loss::Logistic => {
                     let damping = forecast.damping();
-                    self.filters.absorb(Evidence::of_class(forecast, damping, label, weight));
+                    // Both wait on a long chain of divisions, and side by side they wait together.
+                    let evidence = Evidence::of_class(forecast, damping, label, weight);
                     let chance =
                         self.calibration.learn(forecast.margin, damping, label, weight, rows);
+                    self.filters.absorb(evidence);
                     self.blend.reward(chance, weight, rows);
                 }
                 Loss::Squared => {

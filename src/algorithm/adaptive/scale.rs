@@ -38,9 +38,15 @@ impl<V: Lanes> Scale<V> {
 
     #[inline(always)]
     pub fn is_stale(self) -> bool {
+        !self.staleness().all_within(V::splat(0.0))
+    }
+
+    /// Is above 0 where the unit is out of date.
+    #[inline(always)]
+    pub fn staleness(self) -> V {
         let Self { squares, count, .. } = self;
         let most_count = lesser(squares * SLACK, V::splat(LARGEST_COUNT));
-        !(squares.all_within(count * SLACK) && count.all_within(most_count))
+        greater(squares - count * SLACK, count - most_count)
     }
 }
 

@@ -34,7 +34,7 @@ impl Covariance {
     }
 
     #[inline(always)]
-    fn linked(&self) -> usize {
+    pub fn linked(&self) -> usize {
         self.variances.len().min(MOST_LINKED)
     }
 
@@ -107,7 +107,7 @@ impl Covariance {
         self.variances.iter_mut().for_each(|variance| *variance = variance.map(f64::abs));
     }
 
-    /// Writes this matrix times z into `product`, and returns zᵀ times that.
+    /// Writes the linked part times z into `product`, which is as long, and returns zᵀ times that.
     #[inline(always)]
     pub fn multiply(&self, z: &[f64], product: &mut [Batch]) -> Batch {
         for ((product, &variance), &z) in product.iter_mut().zip(&self.variances).zip(z) {
@@ -135,7 +135,7 @@ impl Covariance {
         form
     }
 
-    /// Subtracts `factor`·vvᵀ, where v covers at least the linked places.
+    /// Subtracts `factor`·vvᵀ, where v covers the linked places.
     #[inline(always)]
     pub fn subtract(&mut self, factor: Batch, v: &[Batch]) {
         for (variance, &v) in self.variances.iter_mut().zip(v) {

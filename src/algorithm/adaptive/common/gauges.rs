@@ -1,6 +1,7 @@
 //! Where each common column's values lie. Eight columns share each vector.
 
 use std::f64::consts::FRAC_1_PI;
+use std::hint::black_box;
 
 use crate::algorithm::adaptive::lanewise::{clamp, greater, nonzero};
 use crate::algorithm::adaptive::scale::{FARTHEST, Scale};
@@ -37,7 +38,12 @@ impl<V: Lanes> Gauge<V> {
 
     #[inline(always)]
     pub fn lags(&self) -> bool {
-        !self.lag.map(f64::abs).all_within(V::splat(LONGEST_LAG))
+        !self.excess_lag().all_within(V::splat(0.0))
+    }
+
+    #[inline(always)]
+    fn excess_lag(&self) -> V {
+        self.lag.map(f64::abs) + -LONGEST_LAG
     }
 }
 
@@ -137,7 +143,7 @@ impl Gauges {
     /// out of date. The lags follow z at this `rate`.
     #[inline(always)]
     pub fn measure(&mut self, rows: u64, rate: f64) -> bool {
-        let (mut any_stale, blocks) = (false, &mut self.blocks[..]);
+        let (mut staleness, blocks) = (Batch::splat(0.0), &mut self.blocks[..]);
         for ((block, &x), &z) in blocks.iter_mut().zip(&self.values[1..]).zip(&self.z) {
             let (x, z, Gauge { mut scale, lag, recent, present, .. }) =
                 (Batch(x), Batch(z), *block);
@@ -148,13 +154,13 @@ impl Gauges {
             (block.scale.squares, block.scale.count) = (scale.squares, scale.count);
             block.lag = lag + (clamp(z, -FARTHEST, FARTHEST) - lag) * rate;
             block.present = present + nonzero(x);
-            any_stale |= scale.is_stale() || block.lags();
+            staleness = greater(staleness, greater(scale.staleness(), block.excess_lag()));
         }
         let mut place = (rows % TURNS) as usize;
         while let Some(block) = blocks.get_mut(place / 8) {
             block.recent.0[place % 8] = self.values[1 + place / 8][place % 8];
             place += TURNS as usize;
         }
-        any_stale
+        !black_box(staleness).all_within(Batch::splat(0.0))
     }
 }

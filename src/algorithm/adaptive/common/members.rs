@@ -49,7 +49,6 @@ impl Common {
         self.gauges = Gauges::new(kept.iter().map(|&place| self.gauges.get(place)));
         self.means = kept.iter().map(|&place| self.means[place]).collect();
         self.covariance = self.covariance.among(&kept);
-        self.reach.truncate(kept.len());
         beliefs
     }
 
@@ -67,7 +66,6 @@ impl Common {
         self.columns.swap_remove(place);
         self.means.swap_remove(place);
         self.covariance.swap_remove(place);
-        self.reach.pop();
         self.columns.get(place).copied()
     }
 
@@ -124,7 +122,6 @@ impl Common {
         self.columns.push(column);
         self.means.push(mean);
         self.covariance.push(variance);
-        self.reach.push(Batch::splat(0.0));
     }
 }
 

@@ -26,8 +26,8 @@ pub struct Common {
     means: Vec<Batch>,
     covariance: Covariance,
     anchored: bool,
-    /// The covariance matrix times the z of the row in hand.
-    reach: Vec<Batch>,
+    /// For the linked places: the covariance matrix times the z of the row in hand.
+    reach: [Batch; MOST_LINKED],
 }
 
 impl Common {
@@ -39,7 +39,7 @@ impl Common {
             means: Vec::new(),
             covariance: Covariance::default(),
             anchored: false,
-            reach: Vec::new(),
+            reach: [Batch::splat(0.0); MOST_LINKED],
         }
     }
 
@@ -75,31 +75,53 @@ impl Common {
             self.wake();
         }
         let &Priors { walk, intercept_walk, .. } = self.priors;
-        let (z, mut margin) = (self.gauges.z(), Batch::splat(0.0));
-        let mut step = if self.anchored { intercept_walk } else { walk };
+        let forecast = self.project(if self.anchored { intercept_walk } else { walk }, walk);
+        // Only rounding can make a doubt negative.
+        if Batch::splat(0.0).all_within(forecast.doubt) { forecast } else { self.project_unlinked() }
+    }
+
+    /// The forecast, once the first variance has grown by `step` and each other one by `walk`.
+    #[inline(always)]
+    fn project(&mut self, mut step: Batch, walk: Batch) -> Forecast {
+        let (z, linked, mut margin) = (self.gauges.z(), self.covariance.linked(), Batch::splat(0.0));
         for ((variance, &mean), &z) in
-            self.covariance.variances().iter_mut().zip(&self.means).zip(z)
+            self.covariance.variances()[..linked].iter_mut().zip(&self.means).zip(z)
         {
             margin = margin + mean * z;
             *variance = *variance + step;
             step = walk;
         }
-        let mut doubt = self.covariance.multiply(z, &mut self.reach);
-        // Only rounding can make a doubt negative.
-        if !Batch::splat(0.0).all_within(doubt) {
-            self.covariance.unlink();
-            doubt = self.covariance.multiply(z, &mut self.reach);
+        let mut doubt = self.covariance.multiply(z, &mut self.reach[..linked]);
+        // Wide data does not fit the fastest cache, so the other places take a single pass.
+        let variances = &mut self.covariance.variances()[linked..];
+        for ((variance, &mean), &z) in variances.iter_mut().zip(&self.means[linked..]).zip(&z[linked..]) {
+            *variance = *variance + walk;
+            (margin, doubt) = (margin + mean * z, doubt + *variance * z * z);
         }
         Forecast { margin, doubt }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn project_unlinked(&mut self) -> Forecast {
+        self.covariance.unlink();
+        self.project(Batch::splat(0.0), Batch::splat(0.0))
     }
 
     /// Learns from the row in hand.
     #[inline(always)]
     pub fn absorb(&mut self, Evidence { pull, firmness }: Evidence) {
-        for (mean, &reach) in self.means.iter_mut().zip(&self.reach) {
+        let linked = self.covariance.linked();
+        let (means, other_means) = self.means.split_at_mut(linked);
+        for (mean, &reach) in means.iter_mut().zip(&self.reach) {
             *mean = *mean + pull * reach;
         }
-        self.covariance.subtract(firmness, &self.reach);
+        self.covariance.subtract(firmness, &self.reach[..linked]);
+        let (variances, z) = (&mut self.covariance.variances()[linked..], &self.gauges.z()[linked..]);
+        for ((variance, mean), &z) in variances.iter_mut().zip(other_means).zip(z) {
+            let reach = *variance * z;
+            (*mean, *variance) = (*mean + pull * reach, *variance - firmness * reach * reach);
+        }
     }
 
     pub fn save(&self, state: &mut State) {
@@ -122,7 +144,6 @@ impl Common {
         self.means = batches("means")?;
         self.covariance = Covariance::from_parts(batches("variances")?, batches("links")?)?;
         self.anchored = state.numbers("anchored")? != [0.0];
-        self.reach.clone_from(&self.means);
         let lengths = [gauges.len(), self.means.len(), self.covariance.variances().len()];
         let places = self.columns.len();
         (lengths == [places; 3] && places >= usize::from(self.anchored)).then_some(())
