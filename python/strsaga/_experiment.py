@@ -138,7 +138,7 @@ def _config(config: Config) -> tuple[Path | None, str]:
         table = tables
         for name in outer:
             table = table.setdefault(name, {})
-        table[last] = _plain(value)
+        table[last] = _plain(value, last)
     return None, _json(tables)
 
 
@@ -146,14 +146,16 @@ def _json(keys: Mapping[str, Any]) -> str:
     return json.dumps(_plain(keys), allow_nan=False)
 
 
-def _plain(value: Any) -> Any:
-    """The value in JSON's types. A key whose value is None is left out."""
+def _plain(value: Any, key: str = "") -> Any:
+    """A key's value in JSON's types. A key whose value is None is left out."""
     if isinstance(value, Mapping):
-        return {key: _plain(inner) for key, inner in value.items() if inner is not None}
+        return {name: _plain(it, str(name)) for name, it in value.items() if it is not None}
     if isinstance(value, np.ndarray | np.generic):
-        return value.tolist()
+        return _plain(value.tolist(), key)
     if isinstance(value, list | tuple | range):
-        return [_plain(item) for item in value]
+        return [_plain(item, key) for item in value]
+    if isinstance(value, bool) and key.rpartition(".")[2] == "positive":
+        return str(value).lower()  # A label is a number or text.
     return os.fspath(value) if isinstance(value, os.PathLike) else value
 
 

@@ -83,6 +83,19 @@ def test_the_positive_label_may_be_chosen(config: Any, xy: Any) -> None:
     assert results.record["data"]["label_mapping"].startswith('"cat" → +1')
 
 
+@pytest.mark.parametrize("positive", [True, np.False_])
+def test_the_positive_label_may_be_a_boolean(config: Any, xy: Any, positive: Any) -> None:
+    x, y = xy
+    frame = pd.DataFrame(x).add_prefix("x")
+    frame.assign(label=y == 1).to_csv("table.csv", index=False)
+    as_numbers = (y == positive).astype(int)
+    chosen = {"data.positive": [positive]}
+    assert_same(strsaga.run(config | chosen, (x, y == 1)), strsaga.run(config, (x, as_numbers)))
+    expected = strsaga.run(config, (frame, as_numbers))
+    for data in [(frame, y == 1), (frame, pd.Series(y == 1, dtype="category")), "table.csv"]:
+        assert_same(strsaga.run(config, data, overrides=chosen), expected)
+
+
 def test_a_matrix_equals_its_file(config: Any, xy: Any) -> None:
     x, y = xy
     dump_svmlight_file(x[:500], y[:500], "rows.svm")

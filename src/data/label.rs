@@ -5,6 +5,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::encoding::boolean;
+
 /// A label before it is mapped to a class. A row that is being read has a `Label<&str>`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "experiments", derive(schemars::JsonSchema))]
@@ -72,15 +74,18 @@ impl Label {
     }
 
     /// Whether a label that a user has written means one that was read. The number 1 and the text
-    /// "1" are one label, and so are `true` and `TRUE`.
+    /// "1" are one label, and so are `true` and `TRUE`. Among numbers, `true` means 1.
     #[inline(always)]
     pub fn matches(&self, found: Label<&str>) -> bool {
         match (self, found) {
-            (Self::Text(text), Label::Text(found @ ("true" | "false"))) => {
+            (Self::Text(text), Label::Text(found)) if boolean(found.as_bytes()).is_some() => {
                 text.trim().eq_ignore_ascii_case(found)
             }
             (Self::Text(text), Label::Text(found)) => text.trim() == found,
-            (Self::Text(text), Label::Number(found)) => text.trim().parse() == Ok(found),
+            (Self::Text(text), Label::Number(found)) => {
+                let truth = boolean(text.trim().as_bytes()).map(|word| f64::from(word == b"true"));
+                truth.or_else(|| text.trim().parse().ok()) == Some(found)
+            }
             (Self::Number(number), Label::Text(found)) => found.parse() == Ok(*number),
             (Self::Number(number), Label::Number(found)) => *number == found,
         }
