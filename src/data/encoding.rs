@@ -79,6 +79,32 @@ pub(super) fn mark_id(column: usize, text: &[u8]) -> u64 {
     (xxh3_64(text) ^ (column as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15)) | 1 << 63
 }
 
+/// Whether an id is a [`mark_id`].
+#[cfg(feature = "experiments")]
+pub(super) fn is_mark(id: u64) -> bool {
+    id >> 63 == 1
+}
+
+impl Column {
+    pub fn new(name: String, role: Role) -> Self {
+        Self { name, role, sum: 0.0, count: 0 }
+    }
+
+    /// What stands in for a missing number.
+    pub fn mean(&self) -> Option<f64> {
+        (self.count > 0).then(|| self.sum / self.count as f64)
+    }
+
+    /// Appends the name of a category, such as `city=Oslo`, or of a missing number.
+    pub fn name_mark(&self, category: &[u8], name: &mut String) {
+        name.push_str(&self.name);
+        match self.role {
+            Role::Number => name.push_str(" is missing"),
+            _ => name.extend(["=", &String::from_utf8_lossy(category)]),
+        }
+    }
+}
+
 /// A category's one spelling. pandas writes 12 as 12.0 once its column has a missing value.
 #[inline(always)]
 pub(super) fn category(text: &[u8]) -> &[u8] {
@@ -89,5 +115,10 @@ pub(super) fn category(text: &[u8]) -> &[u8] {
 /// `true` or `false`, if the text is one of them in any case.
 #[inline(always)]
 pub(super) fn boolean(text: &[u8]) -> Option<&'static [u8]> {
-    [&b"true"[..], b"false"].into_iter().find(|word| word.eq_ignore_ascii_case(text))
+    let word: &[u8] = match text.first()?.to_ascii_lowercase() {
+        b't' => b"true",
+        b'f' => b"false",
+        _ => return None,
+    };
+    word.eq_ignore_ascii_case(text).then_some(word)
 }

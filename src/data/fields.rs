@@ -20,6 +20,7 @@ pub enum Field<'a> {
 }
 
 impl<'a> Field<'a> {
+    #[inline]
     fn is_missing(self) -> bool {
         match self {
             Self::Number(number) => number.is_nan(),
@@ -28,6 +29,7 @@ impl<'a> Field<'a> {
         }
     }
 
+    #[inline]
     fn number(self) -> Option<f64> {
         let number = match self {
             Self::Number(number) => number,
@@ -68,76 +70,99 @@ impl Encoding {
         Self { columns: columns.map(|(name, role)| Column::new(name, role)).collect(), named: true }
     }
 
-    /// The first field that is a word, in a column of numbers.
-    pub(crate) fn misfit<'a>(
+    /// The place of each name's column, if it has one. A name that repeats is the error.
+    pub(crate) fn locate<'a>(
         &self,
         places: &Places,
-        fields: &[(&'a str, Field<'a>)],
-    ) -> Option<(&'a str, &'a str)> {
-        let is_numeric =
-            |name| places.0.get(name).is_some_and(|&it| self.columns[it].role == Role::Number);
-        fields.iter().find_map(|&(name, field)| match field {
-            Field::Text(text) if !field.is_missing() && is_numeric(name) => {
-                field.number().is_none().then_some((name, text))
-            }
-            _ => None,
-        })
-    }
-
-    /// Adds the columns that are new, and counts the numbers in their columns' means.
-    pub(crate) fn learn_fields(&mut self, places: &mut Places, fields: &[(&str, Field)]) {
-        for &(name, field) in fields.iter().filter(|(_, field)| !field.is_missing()) {
-            let place = places.0.get(name).copied().unwrap_or_else(|| {
-                places.0.insert(name.into(), self.columns.len());
-                self.columns.push(Column::new(name.into(), Role::Empty));
-                self.columns.len() - 1
-            });
-            let column = &mut self.columns[place];
-            if column.role == Role::Empty {
-                column.role =
-                    if let Field::Text(_) = field { Role::Category } else { Role::Number };
-            }
-            if let (Role::Number, Some(number)) = (column.role, field.number()) {
-                (column.sum, column.count) = (column.sum + number, column.count + 1);
-            }
+        names: impl Iterator<Item = &'a str> + Clone,
+    ) -> Result<Vec<Option<usize>>, &'a str> {
+        let (mut next, mut in_order) = (0, true);
+        // Names usually come in the order of their columns, and then need no hashing.
+        let locate = |name: &str| {
+            let is_next =
+                in_order && self.columns.get(next).is_some_and(|column| column.name == name);
+            let place = if is_next { Some(next) } else { places.0.get(name).copied() };
+            in_order &= place.is_none_or(|place| place >= next);
+            next = place.map_or(next, |place| place + 1);
+            place
+        };
+        let found = Vec::from_iter(names.clone().map(locate));
+        if !in_order
+            && let Some(place) = repeated(found.iter().flatten())
+            && let Some((_, name)) =
+                found.iter().zip(names.clone()).find(|it| *it.0 == Some(*place))
+        {
+            return Err(name);
         }
+        let unknown = found.iter().zip(names).filter(|(place, _)| place.is_none());
+        if let Some(name) = repeated(unknown.map(|(_, name)| name)) {
+            return Err(name);
+        }
+        Ok(found)
     }
 
-    /// Appends the fields' entries, in no order. Each id that is a hash is shown to `mark`, with a
-    /// way to name it. A column that is unknown, or no feature, gives none.
-    pub(crate) fn encode_fields(
-        &self,
-        places: &Places,
-        fields: &[(&str, Field)],
-        entries: &mut Vec<(u64, f64)>,
-        mut mark: impl FnMut(u64, &dyn Fn() -> String),
+    /// Whether the field is a word, in a column of numbers.
+    #[inline]
+    pub(crate) fn is_misfit(&self, place: usize, field: Field) -> bool {
+        self.columns[place].role == Role::Number && !field.is_missing() && field.number().is_none()
+    }
+
+    /// Gives the field a column if its `place` is none, and counts a number in its column's mean.
+    #[inline(always)]
+    pub(crate) fn learn_field(
+        &mut self,
+        places: &mut Places,
+        place: &mut Option<usize>,
+        (name, field): (&str, Field),
     ) {
-        for &(name, field) in fields {
-            let Some(&place) = places.0.get(name) else { continue };
-            let (Column { role, sum, count, .. }, id) = (&self.columns[place], place as u64 + 1);
-            match role {
-                Role::Number if let Some(number) = field.number() => entries.push((id, number)),
-                Role::Number => {
-                    entries.extend((*count > 0).then(|| (id, sum / *count as f64)));
-                    entries.push((mark_id(place, b""), 1.0));
-                    mark(mark_id(place, b""), &|| format!("{name} is missing"));
-                }
-                Role::Category if !field.is_missing() => {
-                    let text = field.text();
-                    let text = category(text.as_bytes());
-                    entries.push((mark_id(place, text), 1.0));
-                    mark(mark_id(place, text), &|| {
-                        format!("{name}={}", String::from_utf8_lossy(text))
-                    });
-                }
-                _ => {}
-            }
+        if field.is_missing() {
+            return;
         }
+        let place = *place.get_or_insert_with(|| {
+            places.0.insert(name.into(), self.columns.len());
+            self.columns.push(Column::new(name.into(), Role::Empty));
+            self.columns.len() - 1
+        });
+        let column = &mut self.columns[place];
+        if column.role == Role::Empty {
+            column.role = if let Field::Text(_) = field { Role::Category } else { Role::Number };
+        }
+        if column.role == Role::Number
+            && let Some(number) = field.number()
+        {
+            (column.sum, column.count) = (column.sum + number, column.count + 1);
+        }
+    }
+
+    /// Gives `add` the entries of a field. Each id that is a hash is also shown to `mark`, with a
+    /// way to append its name to some text.
+    #[inline(always)]
+    pub(crate) fn encode_field(
+        &self,
+        place: usize,
+        field: Field,
+        mut add: impl FnMut(u64, f64),
+        mark: impl FnOnce(u64, &dyn Fn(&mut String)),
+    ) {
+        let (column, id) = (&self.columns[place], place as u64 + 1);
+        let text = match column.role {
+            Role::Number if let Some(number) = field.number() => return add(id, number),
+            Role::Number => {
+                column.mean().into_iter().for_each(|mean| add(id, mean));
+                "".into()
+            }
+            Role::Category if !field.is_missing() => field.text(),
+            _ => return,
+        };
+        let text = category(text.as_bytes());
+        let id = mark_id(place, text);
+        add(id, 1.0);
+        mark(id, &|name| column.name_mark(text, name));
     }
 }
 
-impl Column {
-    fn new(name: String, role: Role) -> Self {
-        Self { name, role, sum: 0.0, count: 0 }
-    }
+fn repeated<T: Copy + Ord>(items: impl Iterator<Item = T>) -> Option<T> {
+    let mut sorted = Vec::from_iter(items);
+    sorted.sort_unstable();
+    sorted.windows(2).find(|pair| pair[0] == pair[1]).map(|pair| pair[0])
 }

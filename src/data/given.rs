@@ -1,7 +1,7 @@
 //! Tables and matrices that a program gives in place of a file.
 
-use std::fmt::{self, Write};
-use std::io::Cursor;
+use std::fmt;
+use std::io::{Cursor, Write};
 use std::sync::Arc;
 
 use super::prepare::Raw;
@@ -57,28 +57,33 @@ impl Given {
             let line = text.replace(['\n', '\r', '\0'], " ");
             format!("'{}'", line.replace('\\', "\\\\").replace('\'', "\\'"))
         };
-        let (mut text, mut texts) = ("@relation table\n".to_owned(), Vec::new());
+        // Rows without quotes are read faster.
+        let cell = |text: &String| match text.bytes().all(|it| it.is_ascii_alphanumeric()) {
+            true if !text.is_empty() && columns.len() > 1 => text.clone(),
+            _ => quoted(text),
+        };
+        let (mut text, mut texts) = (b"@relation table\n".to_vec(), Vec::new());
         for column in columns {
             let kind = if column.texts.is_some() { "string" } else { "numeric" };
-            text += &format!("@attribute {} {kind}\n", quoted(column.name));
-            texts.push(column.texts.map(|it| Vec::from_iter(it.iter().map(|it| quoted(it)))));
+            text.extend(format!("@attribute {} {kind}\n", quoted(column.name)).bytes());
+            texts.push(column.texts.map(|it| Vec::from_iter(it.iter().map(cell))));
         }
-        text += "@data\n";
+        text.extend(b"@data\n");
         for row in 0..columns.first().map_or(0, |column| column.values.len()) {
             for (column, texts) in columns.iter().zip(&texts) {
                 match (column.values.get(row).filter(|value| !value.is_nan()), texts) {
-                    (None, _) => text.push('?'),
-                    (Some(&at), Some(texts)) => text += texts.get(at as usize).map_or("?", |it| it),
-                    (Some(number), None) => {
-                        write!(text, "{number}").expect("text takes any number")
+                    (None, _) => text.push(b'?'),
+                    (Some(&at), Some(texts)) => {
+                        text.extend(texts.get(at as usize).map_or("?", |it| it).as_bytes())
                     }
+                    (Some(&number), None) => write_number(number, &mut text),
                 }
-                text.push(',');
+                text.push(b',');
             }
             text.pop();
-            text.push('\n');
+            text.push(b'\n');
         }
-        let (text, lines_above) = (text.into_bytes().into(), columns.len() as u64 + 2);
+        let (text, lines_above) = (text.into(), columns.len() as u64 + 2);
         Self { name: name.into(), content: Content::Table { text, lines_above }.into() }
     }
 
@@ -107,6 +112,18 @@ impl Given {
             error
         })
     }
+}
+
+/// JSON's writer gives the same shortest digits as Rust's own, several times as fast.
+fn write_number(number: f64, text: &mut Vec<u8>) {
+    let written = match number.abs() < 1e15 {
+        true if number as i64 as f64 == number => {
+            serde_json::to_writer(text, &(number as i64)).is_ok()
+        }
+        true => serde_json::to_writer(text, &number).is_ok(),
+        false => write!(text, "{number}").is_ok(),
+    };
+    assert!(written, "memory takes any number");
 }
 
 impl PartialEq for Given {

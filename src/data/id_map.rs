@@ -42,6 +42,7 @@ impl IdMap {
             *is_free.get_mut((key as usize).checked_sub(1)?).filter(|known| !**known)? = true;
         }
         let mut map = Self { free, ..Self::default() };
+        map.large.try_reserve(ids.iter().filter(|&&id| id >= SMALL[1] as u64).count()).ok()?;
         for ((&id, key), _) in ids.iter().zip(1..).zip(is_free).filter(|(_, is_free)| !is_free) {
             map.index(id, key).ok()?;
         }

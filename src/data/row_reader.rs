@@ -156,7 +156,24 @@ impl RowReader {
     /// For a table, the name of an id of the latest row: `age`, `age is missing` or `city=Oslo`.
     pub fn name_of(&self, id: u64) -> Option<String> {
         let State::Table(stream) = &self.state else { return None };
-        stream.name_of(id, &self.cursor)
+        let Some(&(_, column)) = self.marks().iter().find(|mark| mark.0 == id) else {
+            return stream.encoding().name_of(id).map(String::from);
+        };
+        let mut name = String::new();
+        self.name_mark(column, &mut name);
+        Some(name)
+    }
+
+    /// The latest row's categories and missing numbers: the id and the column of each.
+    pub(crate) fn marks(&self) -> &[(u64, usize)] {
+        if let State::Table(stream) = &self.state { stream.marks() } else { &[] }
+    }
+
+    /// Appends the name of one of the [`marks`](Self::marks).
+    pub(crate) fn name_mark(&self, column: usize, name: &mut String) {
+        if let State::Table(stream) = &self.state {
+            stream.name_mark(column, &self.cursor, name);
+        }
     }
 
     /// How many values the rows of a table have lacked so far.

@@ -39,13 +39,18 @@ impl<'a, Entry> Example<'a, Entry> {
 
 /// The entries in the order of their ids, without zeros.
 pub(super) fn tidy(entries: &[(u64, f64)]) -> Result<Cow<'_, [(u64, f64)]>, BadRow> {
-    let mut in_order = entries.is_sorted_by(|one, next| one.0 < next.0);
-    for &(_, value) in entries {
-        in_order &= within_range(value)? != 0.0;
-    }
-    if in_order {
+    // One comparison of bits finds both a zero and a value that is out of range.
+    let is_usual = |value: f64| value.abs().to_bits().wrapping_sub(1) < MAX_MAGNITUDE.to_bits();
+    let mut least_id = 0;
+    let is_tidy = |&(id, value): &(u64, f64)| {
+        id >= std::mem::replace(&mut least_id, id.wrapping_add(1))
+            && least_id > 0
+            && is_usual(value)
+    };
+    if entries.iter().all(is_tidy) {
         return Ok(entries.into());
     }
+    entries.iter().try_for_each(|&(_, value)| within_range(value).map(drop))?;
     let mut sorted = entries.to_vec();
     tidy_up(&mut sorted, 0).map_err(BadRow::RepeatedId)?;
     Ok(sorted.into())

@@ -39,10 +39,18 @@ impl Features {
         entries: &[(u64, f64)],
         columns: &mut Vec<u32>,
     ) -> Result<(), LiveError> {
-        let start = columns.len();
-        columns.resize(start + entries.len(), INTERCEPT);
-        for (column, &(id, _)) in columns[start..].iter_mut().zip(entries) {
-            *column = self.ids.key(id).map_err(|_| LiveError::Full)?;
+        // Most ids are known and small. Without a call in it, the loop for those is much faster.
+        let (start, table, mut has_all) = (columns.len(), self.ids.table(), true);
+        columns.extend(entries.iter().map(|&(id, _)| {
+            let column = if id < table.len() as u64 { table[id as usize] } else { INTERCEPT };
+            has_all &= column != INTERCEPT;
+            column
+        }));
+        if !has_all {
+            let pairs = columns[start..].iter_mut().zip(entries);
+            for (column, &(id, _)) in pairs.filter(|(column, _)| **column == INTERCEPT) {
+                *column = self.ids.key(id).map_err(|_| LiveError::Full)?;
+            }
         }
         Ok(())
     }

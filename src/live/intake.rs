@@ -6,9 +6,8 @@
 use super::engine::NO_HURRY;
 use super::entries::{Example, tidy};
 use super::learner::{History, Learner};
-use super::table::{Names, Table};
 use super::{LiveError, Prediction};
-use crate::data::{Encoding, Field, Label, Role};
+use crate::data::Label;
 
 /// A run ends after this many entries, so that it is still in the cache when it is learnt.
 const RUN_ENTRIES: usize = 4096;
@@ -52,52 +51,26 @@ impl Learner {
             entries.push(tidied.map_err(|problem| LiveError::InBatch { row, problem })?);
         }
         self.labels = labels;
+        self.learn_checked(examples.len(), |row| Example {
+            entries: &entries[row],
+            ..examples[row]
+        })
+    }
+
+    /// Learns from `count` rows that have been checked and are tidy.
+    pub(super) fn learn_checked<'a>(
+        &mut self,
+        count: usize,
+        example: impl Fn(usize) -> Example<'a> + Copy,
+    ) -> Result<Vec<Prediction>, LiveError> {
         self.finish_tick(NO_HURRY);
-        let mut predictions = Vec::with_capacity(examples.len());
-        while let done = predictions.len()
-            && done < examples.len()
-        {
-            let rest = examples[done..].iter().zip(&entries[done..]);
-            self.take(rest.map(|(&example, entries)| Example { entries, ..example }))?;
+        let mut predictions = Vec::with_capacity(count);
+        while predictions.len() < count {
+            self.take((predictions.len()..count).map(example))?;
             predictions.extend(self.scores.iter().map(|&score| self.labels.prediction(score)));
             self.tick_if_due(NO_HURRY);
         }
         Ok(predictions)
-    }
-
-    /// [`Learner::learn_example`] for a row of named columns, as in a table.
-    ///
-    /// A column is numeric or categorical by its first value, and new ones may appear at any time.
-    /// A column that a row leaves out counts as 0. The model then also reads tables that have
-    /// these columns, with the label in a column called `label`.
-    pub fn learn_named(
-        &mut self,
-        example: Example<(&str, Field)>,
-    ) -> Result<Prediction, LiveError> {
-        let Example { label, weight, entries: fields } = example;
-        example.check_weight()?;
-        if weight == 0.0 {
-            return self.predict_named(fields);
-        }
-        let mut first = None;
-        let table = match &mut self.table {
-            Some(table) => table,
-            None if self.history.tally.rows > 0 => return Err(LiveError::NoNames),
-            None => {
-                let role = if label.number().is_some() { Role::Label } else { Role::TextLabel };
-                first.insert(Table::new(Encoding::of_fields(fields, role), Names::default()))
-            }
-        };
-        table.check(fields)?;
-        self.labels.target(label)?;
-        if table.names.len() > 2 * self.features.ids.len() + 1000 {
-            table.names.retain(|&id, _| self.features.ids.find(id).is_some());
-        }
-        let entries = &table.learn(fields);
-        if first.is_some() {
-            self.table = first;
-        }
-        self.learn_example(Example { label, weight, entries })
     }
 
     /// Tells a new classifier its two labels, in any order, before it meets them. Its probabilities

@@ -12,7 +12,7 @@ use super::place::{Bookmark, Place};
 use super::table::Table;
 use super::{LiveError, Prediction, Predictor, Settings, Status, Tally};
 use crate::algorithm::Window;
-use crate::data::{Field, Label, LabelMap, Rows};
+use crate::data::{Field, Label, LabelMap, Row};
 use crate::model::divergence_limit;
 
 /// The newest rows, on which a model's typical loss is measured to tell if it has diverged.
@@ -245,10 +245,10 @@ impl Learner {
     pub(super) fn score(&self, entries: &[(u64, f64)]) -> f64 {
         let find = |&(id, value)| Some((self.features.ids.find(id)?, value));
         let known = entries.iter().filter_map(find).chain(self.intercept());
-        let (columns, values): (Vec<u32>, Vec<f64>) = known.unzip();
-        let mut row = Rows::default();
-        row.try_extend(&[(0.0, columns.len())], &columns, values.into_iter()).expect("it fits");
-        self.labels.sign() * self.engine.predict(row.view().row(0))
+        let room = entries.len() + 1;
+        let mut row = (Vec::with_capacity(room), Vec::with_capacity(room));
+        row.extend(known);
+        self.labels.sign() * self.engine.predict(Row::unlabelled(&row.0, &row.1))
     }
 
     pub(super) fn backlog(&self) -> usize {

@@ -25,6 +25,8 @@ mod files;
 mod held;
 mod intake;
 mod learner;
+mod named;
+mod names;
 mod numbering;
 mod order;
 mod place;

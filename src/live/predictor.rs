@@ -8,6 +8,10 @@ use super::table::Table;
 use super::{LiveError, Prediction};
 use crate::data::{Encoding, Field, IdMap, Label, LabelMap};
 use crate::model::Loss;
+use crate::model::kernel::prefetch;
+
+/// So many weights stay near the processor by themselves.
+const CACHED_WEIGHTS: usize = 1 << 14;
 
 /// The weights of a [`Learner`](super::Learner) at one moment.
 #[derive(Clone, Debug)]
@@ -43,15 +47,77 @@ impl Predictor {
         Ok(self.predict(&self.table.as_ref().ok_or(LiveError::NoNames)?.entries(fields)?))
     }
 
-    pub(super) fn score(&self, entries: &[(u64, f64)]) -> f64 {
-        let index = self.index.get_or_init(|| {
+    /// The scores of a table's `rows`, which are given as columns: a name and a field for each row.
+    ///
+    /// They are those of [`Predictor::predict_named`] but for rounding, and come much faster.
+    pub fn score_columns<'a, Fields: Iterator<Item = Field<'a>>>(
+        &self,
+        rows: usize,
+        columns: Vec<(&str, Fields)>,
+    ) -> Result<Vec<f64>, LiveError> {
+        let table = self.table.as_ref().ok_or(LiveError::NoNames)?;
+        let places = table.locate(columns.iter().map(|&(name, _)| name))?;
+        let mut columns = Vec::from_iter(places.into_iter().zip(columns));
+        columns.sort_by_key(|&(place, _)| place);
+        let mut scores = vec![0.0; rows];
+        for (place, (name, fields)) in columns {
+            let own_id = place.map_or(0, |place| place as u64 + 1);
+            let own_weight = self.weight(own_id);
+            for (row, (score, field)) in scores.iter_mut().zip(fields).enumerate() {
+                let checked = table.check(place, (name, field));
+                checked.map_err(|problem| LiveError::InBatch { row, problem })?;
+                let add = |id, value: f64| {
+                    *score += value * if id == own_id { own_weight } else { self.weight(id) };
+                };
+                if let Some(place) = place {
+                    table.encoding().encode_field(place, field, add, |_, _| ());
+                }
+            }
+        }
+        scores.iter_mut().for_each(|score| *score += self.intercept.unwrap_or(0.0));
+        Ok(scores)
+    }
+
+    /// An id's weight, which is 0 if it is unknown.
+    pub fn weight(&self, id: u64) -> f64 {
+        self.index().find(id).map_or(0.0, |key| self.weights[key as usize - 1].1)
+    }
+
+    fn score(&self, entries: &[(u64, f64)]) -> f64 {
+        let index = self.index();
+        self.sum(entries, entries.iter().map(|&(id, _)| index.find(id)))
+    }
+
+    /// Looks up all the ids before it adds any weight, so that the waits for memory overlap.
+    pub(super) fn scores<'a>(
+        &self,
+        rows: impl Iterator<Item = &'a [(u64, f64)]> + Clone,
+    ) -> Vec<f64> {
+        let (index, mut keys) = (self.index(), Vec::new());
+        if index.len() <= CACHED_WEIGHTS {
+            return rows.map(|row| self.score(row)).collect();
+        }
+        rows.clone().for_each(|row| keys.extend(row.iter().map(|&(id, _)| index.find(id))));
+        keys.iter().flatten().for_each(|&key| prefetch(&self.weights, key as usize - 1));
+        let mut keys = keys.into_iter();
+        rows.map(|row| self.sum(row, keys.by_ref())).collect()
+    }
+
+    /// Sums in liblinear's order, so that an exported model agrees even on the closest calls.
+    #[inline(always)]
+    fn sum(&self, entries: &[(u64, f64)], keys: impl Iterator<Item = Option<u32>>) -> f64 {
+        let term = |(&(_, value), key): (&(u64, f64), Option<u32>)| {
+            Some(self.weights[key? as usize - 1].1 * value)
+        };
+        let terms = entries.iter().zip(keys).filter_map(term);
+        terms.chain(self.intercept).fold(0.0, |sum, term| sum + term)
+    }
+
+    fn index(&self) -> &IdMap {
+        self.index.get_or_init(|| {
             let ids = self.weights.iter().map(|&(id, _)| id).collect();
             IdMap::from_parts(ids, Vec::new()).expect("the ids fit in memory")
-        });
-        let weight = |id| Some(self.weights[index.find(id)? as usize - 1].1);
-        // Summed in liblinear's order, so that an exported model agrees even on the closest calls.
-        let terms = entries.iter().filter_map(|&(id, value)| Some(weight(id)? * value));
-        terms.chain(self.intercept).fold(0.0, |sum, term| sum + term)
+        })
     }
 
     /// The pairs (id, weight), in the order of their ids.

@@ -80,8 +80,13 @@ pub fn leading_digits(bytes: [u8; 8]) -> (u64, usize) {
     // A byte above 9 has its top bit set, or gets it by this sum. Carries reach only later bytes.
     let others = (digits.wrapping_add(0x76 * EACH) | digits) & (0x80 * EACH);
     let count = others.trailing_zeros() / 8;
-    let digits = digits.unbounded_shl(64 - 8 * count);
+    (spelt_by(digits.unbounded_shl(64 - 8 * count)), count as usize)
+}
+
+/// The number whose eight digits are these bytes, from the lowest.
+#[inline(always)]
+pub fn spelt_by(digits: u64) -> u64 {
     let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
     let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
-    (fours.wrapping_mul(10_000 << 32 | 1) >> 32, count as usize)
+    fours.wrapping_mul(10_000 << 32 | 1) >> 32
 }

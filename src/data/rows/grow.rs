@@ -5,7 +5,7 @@ use std::collections::TryReserveError;
 use multiversion::multiversion;
 
 use super::pages::{fill_huge_pages, prefer_huge_pages};
-use super::{Rows, Span};
+use super::{Row, Rows, Span};
 
 /// A list that is full grows by this fraction of its length, which a memory limit must allow for.
 pub(super) const SPARE: usize = 8;
@@ -54,6 +54,14 @@ impl Rows {
         make_room(&mut self.weights, more)?;
         self.weights.resize(self.spans.len(), 1.0);
         Ok(())
+    }
+}
+
+impl<'a> Row<'a> {
+    /// A row that is only predicted, and belongs to no list.
+    pub(crate) fn unlabelled(columns: &'a [u32], values: &'a [f64]) -> Self {
+        assert_eq!(columns.len(), values.len());
+        Self { columns, values, label: 0.0, weight: 1.0, features: bound(columns) }
     }
 }
 

@@ -1,5 +1,7 @@
 //! Weka's ARFF: declared attributes, then dense or sparse rows.
 
+use memchr::{memchr, memchr3};
+
 use super::TableFault;
 use super::record::{Quoting, Record, Split};
 use crate::data::error::Located;
@@ -22,7 +24,7 @@ pub enum Declared {
 #[derive(Clone, Debug)]
 pub struct Arff {
     /// What a sparse row means by leaving an attribute out.
-    defaults: Vec<Vec<u8>>,
+    defaults: Record,
 }
 
 #[derive(Default)]
@@ -99,12 +101,14 @@ fn declared(text: &[u8]) -> Option<Declared> {
 
 impl Arff {
     pub fn new(types: &[Declared]) -> Self {
+        let mut defaults = Record::default();
+        let zero = defaults.copied(b"0");
         let default = |declared: &Declared| match declared {
-            Declared::Numeric => b"0".to_vec(),
-            Declared::Nominal(values) => values[0].clone(),
-            Declared::Text => Vec::new(),
+            Declared::Numeric => zero,
+            Declared::Nominal(values) => defaults.copied(&values[0]),
+            Declared::Text => [0, 0],
         };
-        Self { defaults: types.iter().map(default).collect() }
+        Self { defaults: Record { ranges: types.iter().map(default).collect(), ..defaults } }
     }
 
     pub fn split(&self, text: &[u8], record: &mut Record) -> Result<Split, TableFault> {
@@ -115,10 +119,11 @@ impl Arff {
         }
         let rest = match line.strip_prefix(b"{") {
             Some(pairs) => self.sparse(pairs, record),
+            None if cut_plain(text, line, record) => Ok(&[][..]),
             None => self.dense(line, record),
         };
         let rest = rest.map_err(|cause| invalid(line, cause))?;
-        let (found, expected) = (record.ranges.len(), self.defaults.len());
+        let (found, expected) = (record.ranges.len(), self.defaults.ranges.len());
         if found < expected || record.cells(text).filled() > expected {
             return Err(TableFault::Fields { text: Excerpt::of(line), found, expected });
         }
@@ -136,7 +141,7 @@ impl Arff {
 
     /// Returns what follows the values.
     fn dense<'t>(&self, mut text: &'t [u8], record: &mut Record) -> Result<&'t [u8], &'static str> {
-        let stops: &[u8] = if memchr::memchr(b',', text).is_some() { b",%" } else { b" \t%" };
+        let stops: &[u8] = if memchr(b',', text).is_some() { b",%" } else { b" \t%" };
         loop {
             let (range, rest) = value(text, stops, record)?;
             record.ranges.push(range);
@@ -144,7 +149,9 @@ impl Arff {
                 [] | [b'%', ..] => return Ok(rest),
                 [_, next @ ..] => text = next.trim_ascii_start(),
             }
-            if record.ranges.len() >= self.defaults.len() && matches!(text, [b'{' | b'%', ..]) {
+            if record.ranges.len() >= self.defaults.ranges.len()
+                && matches!(text, [b'{' | b'%', ..])
+            {
                 return Ok(text);
             } else if record.ranges.len() > MAX_COLUMNS {
                 return Ok(&[]);
@@ -158,19 +165,18 @@ impl Arff {
         record: &mut Record,
     ) -> Result<&'t [u8], &'static str> {
         const FORM: &str = "write a sparse row as {index value, …}, with rising indices from 0";
+        record.copy.extend_from_slice(&self.defaults.copy);
         loop {
             text = text.trim_ascii_start();
             let ended = text.strip_prefix(b"}");
             let digits = text.iter().take_while(|byte| byte.is_ascii_digit()).count();
             let index = match ended {
-                Some(_) => self.defaults.len(),
+                Some(_) => self.defaults.ranges.len(),
                 None => finite(&text[..digits]).ok_or(FORM)? as usize,
             };
-            for default in self.defaults.get(record.ranges.len()..index).ok_or(FORM)? {
-                let range = record.copied(default);
-                record.ranges.push(range);
-            }
+            record.ranges.extend(self.defaults.ranges.get(record.ranges.len()..index).ok_or(FORM)?);
             if let Some(rest) = ended {
+                record.pad();
                 return Ok(rest);
             }
             let after = text[digits..].strip_prefix(b" ").or(text[digits..].strip_prefix(b"\t"));
@@ -179,6 +185,25 @@ impl Arff {
             text = rest.strip_prefix(b",").unwrap_or(rest);
         }
     }
+}
+
+/// Cuts a `line` of `text` in place, if it has commas, and no quote, comment or weight.
+fn cut_plain(text: &[u8], line: &[u8], record: &mut Record) -> bool {
+    let is_plain = line.len() <= MAX_COLUMNS
+        && memchr(b',', line).is_some()
+        && memchr3(b'\'', b'"', b'%', line).or(memchr(b'{', line)).is_none();
+    if is_plain {
+        let start = line.as_ptr().addr() - text.as_ptr().addr();
+        record.cut(text, start..start + line.len(), b',');
+        if memchr(b'?', line).is_some() {
+            for [start, end] in &mut record.ranges {
+                if text[*start as usize..*end as usize].trim_ascii() == b"?" {
+                    *end = *start;
+                }
+            }
+        }
+    }
+    is_plain
 }
 
 /// A missing value becomes an empty cell.

@@ -1,7 +1,7 @@
 //! What one cell holds.
 
 use crate::data::encoding::boolean;
-use crate::data::libsvm::{finite, leading_digits};
+use crate::data::libsvm::finite;
 
 /// The mark before a table's decimals. The other one may group thousands.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,52 +24,28 @@ pub enum Value {
 /// What exporters write for a missing value.
 #[inline(always)]
 pub fn is_missing(cell: &[u8]) -> bool {
-    matches!(
-        cell,
-        b"" | b"?"
-            | b"NA"
-            | b"N/A"
-            | b"n/a"
-            | b"#N/A"
-            | b"<NA>"
-            | b"NaN"
-            | b"nan"
-            | b"null"
-            | b"NULL"
-            | b"None"
-            | b"\\N"
-    )
+    // Most cells are told by their first byte, which spares a branch on their length.
+    matches!(cell, [] | [b'?' | b'N' | b'n' | b'#' | b'<' | b'\\', ..])
+        && matches!(
+            cell,
+            b"" | b"?"
+                | b"NA"
+                | b"N/A"
+                | b"n/a"
+                | b"#N/A"
+                | b"<NA>"
+                | b"NaN"
+                | b"nan"
+                | b"null"
+                | b"NULL"
+                | b"None"
+                | b"\\N"
+        )
 }
 
 /// Whether the cell is a number in some spelling.
 pub fn is_number(cell: &[u8]) -> bool {
     matches!(read(cell, Decimal::Unknown), Value::Number(_) | Value::Ambiguous)
-}
-
-/// The first `length` bytes of `text`, if they are a plain number. It agrees with [`read`].
-#[inline(always)]
-pub fn plain_number(text: &[u8], length: usize, decimal: Decimal) -> Option<f64> {
-    let point = if decimal == Decimal::Comma { b',' } else { b'.' };
-    // Up to 15 digits and their power of ten are exact, so their quotient is correctly rounded.
-    if length <= 16
-        && let Some(bytes) = text.first_chunk::<24>()
-    {
-        const POWERS: [i64; 9] =
-            [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
-        let negative = bytes[0] == b'-';
-        let signed = |number: f64| f64::from_bits(number.to_bits() | u64::from(negative) << 63);
-        let (whole, digits) = leading_digits(*bytes[usize::from(negative)..].first_chunk()?);
-        let mark = usize::from(negative) + digits;
-        if mark == length {
-            return (digits > 0).then(|| signed(whole as i64 as f64));
-        }
-        let (fraction, places) = leading_digits(*bytes[mark + 1..].first_chunk()?);
-        if (bytes[mark] == point) & (mark + 1 + places == length) & (digits > 0) {
-            let power = POWERS[places];
-            return Some(signed((whole as i64 * power + fraction as i64) as f64 / power as f64));
-        }
-    }
-    if decimal == Decimal::Comma { None } else { finite(&text[..length]) }
 }
 
 pub fn read(cell: &[u8], decimal: Decimal) -> Value {

@@ -79,7 +79,9 @@ impl Delimited {
             record.ranges.push([start, line.end as u32]);
         } else if !has_quote {
             record.cut(text, line, self.separator);
-        } else if self.unquote(text, line, record)? == Split::Unfinished {
+        } else if !self.cut_quoted(text, line.clone(), record)
+            && self.unquote(text, line, record)? == Split::Unfinished
+        {
             return Ok(Split::Unfinished);
         }
         // Spaces come in runs where they align the columns.
@@ -95,6 +97,26 @@ impl Delimited {
             });
         }
         Ok(Split::Row)
+    }
+
+    /// Cuts a row in place, if its quotes only wrap whole cells that would not need them.
+    #[inline(never)]
+    fn cut_quoted(&self, text: &[u8], line: Range<usize>, record: &mut Record) -> bool {
+        let mut quotes = memchr_iter(self.quote, &text[line.clone()]).count();
+        record.cut(text, line, self.separator);
+        for [start, end] in &mut record.ranges {
+            if let &[first, .., last] = &text[*start as usize..*end as usize]
+                && [first, last] == [self.quote; 2]
+            {
+                (*start, *end, quotes) = (*start + 1, *end - 1, quotes - 2);
+            }
+        }
+        // Between spaces, an empty cell would be lost with its quotes.
+        let is_cut = quotes == 0 && self.separator != b' ';
+        if !is_cut {
+            record.ranges.clear();
+        }
+        is_cut
     }
 
     /// Copies the cells of a row that has quotes, and so may go on over several lines.

@@ -3,8 +3,8 @@
 use super::cell::{self, Decimal, Value};
 use super::record::Cells;
 use super::roles::Binding;
-use super::{Purpose, TableFault};
-use crate::data::encoding::{Column, boolean, category, mark_id};
+use super::{Purpose, TableFault, plain};
+use crate::data::encoding::{Column, boolean, category, is_mark, mark_id};
 use crate::data::{DataFault, Encoding, Excerpt, Label, MAX_MAGNITUDE, MAX_WEIGHT, Role};
 
 /// A column of guessed categories is settled by this many different words, and is given up after
@@ -30,8 +30,10 @@ struct Step {
 /// The values of a column whose first word may prove to be a slip among numbers.
 #[derive(Clone, Default)]
 struct Trial {
-    words: Vec<Vec<u8>>,
-    numbers: Vec<Vec<u8>>,
+    /// The ids of its different words and numbers.
+    seen: Vec<u64>,
+    numbers: usize,
+    first_word: Option<Vec<u8>>,
 }
 
 #[derive(Clone)]
@@ -97,7 +99,7 @@ impl Encoder {
         let role = if self.purpose == Purpose::Ratings { Role::Ignored } else { Role::Empty };
         let column = self.encoding.columns.len() as u32;
         self.steps.extend(role.is_feature().then_some(Step { column, field: field as u32, role }));
-        self.encoding.columns.push(Column { name: name.into(), role, sum: 0.0, count: 0 });
+        self.encoding.columns.push(Column::new(name.into(), role));
         self.fields.push(Some(field));
         self.guessed.push(true);
         self.trials.push(Some(Trial::default()));
@@ -126,7 +128,7 @@ impl Encoder {
         let label = match self.label {
             Some(step) if step.role == Role::Label => {
                 let (text, length) = cells.onwards(step.field as usize);
-                match cell::plain_number(text, length, self.decimal) {
+                match plain::number(text, length, self.decimal) {
                     Some(number) if number.abs() <= MAX_MAGNITUDE => Ok(number),
                     _ => self.unusual_label(step, cells.get(step.field as usize)),
                 }
@@ -145,7 +147,7 @@ impl Encoder {
     }
 
     /// Appends the row's entries in the order of their columns. A missing number has only its mark.
-    #[inline(always)]
+    #[inline(never)]
     pub fn entries(
         &mut self,
         cells: Cells,
@@ -153,81 +155,76 @@ impl Encoder {
         marks: &mut Vec<Mark>,
     ) -> Result<(), DataFault> {
         entries.try_reserve(self.steps.len())?;
-        let mut place = 0;
-        loop {
-            place += self.plain_numbers(&self.steps[place..], cells, entries);
-            if place == self.steps.len() {
-                return Ok(());
+        let (mut place, mut end) = (0, entries.len());
+        entries.resize(end + self.steps.len(), (0, 0.0));
+        while let Some(step) = self.steps.get(place) {
+            if step.role == Role::Number {
+                let steps = &self.steps[place..];
+                let (done, kept) = plain_numbers(steps, cells, self.decimal, &mut entries[end..]);
+                (place, end) = (place + done, end + kept);
             }
-            self.unusual_entry(place, cells, entries, marks)?;
-            place += 1;
-        }
-    }
-
-    /// Takes steps as long as they find plain numbers, and returns how many did.
-    #[inline(always)]
-    fn plain_numbers(&self, steps: &[Step], cells: Cells, entries: &mut Vec<(u64, f64)>) -> usize {
-        let decimal = self.decimal;
-        for (done, step) in steps.iter().enumerate() {
-            if step.role != Role::Number {
-                return done;
-            }
-            let (text, length) = cells.onwards(step.field as usize);
-            match cell::plain_number(text, length, decimal) {
-                Some(0.0) => {}
-                Some(it) if it.abs() <= MAX_MAGNITUDE => {
-                    entries.push((u64::from(step.column) + 1, it))
+            if place < self.steps.len() {
+                if let Some(entry @ (id, _)) = self.unusual_entry(place, cells)? {
+                    let column = self.steps[place].column as usize;
+                    marks.extend(is_mark(id).then_some(Mark { entry: end, column }));
+                    entries[end] = entry;
+                    end += 1;
                 }
-                _ => return done,
+                place += 1;
             }
         }
-        steps.len()
+        entries.truncate(end);
+        Ok(())
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn unusual_entry(
         &mut self,
         place: usize,
         cells: Cells,
-        entries: &mut Vec<(u64, f64)>,
-        marks: &mut Vec<Mark>,
-    ) -> Result<(), DataFault> {
+    ) -> Result<Option<(u64, f64)>, DataFault> {
         let (step, column) = (self.steps[place], self.steps[place].column as usize);
         let text = cells.get(step.field as usize);
         let missing = self.is_missing(text);
-        let category = match step.role {
+        let role = match step.role {
+            // A model has learnt nothing of a column that was always empty.
+            Role::Empty if !missing && self.purpose != Purpose::Predictions => {
+                self.decide_role(place, text)
+            }
+            role => role,
+        };
+        let id = match role {
+            Role::Category if !missing => {
+                let id = mark_id(column, category(text));
+                let is_new = |it: &Trial| it.seen.iter().fold(true, |all, &it| all & (it != id));
+                if self.trials[column].as_ref().is_some_and(is_new) {
+                    self.try_category(column, id, text)?;
+                }
+                id
+            }
             Role::User | Role::Item if text.is_empty() => return Err(TableFault::MissingId.into()),
-            Role::User | Role::Item => text,
-            Role::Number if missing => {
-                self.missing += 1;
-                b""
-            }
-            Role::Number => {
+            Role::User | Role::Item => mark_id(column, text),
+            Role::Number if !missing => {
                 let number = self.number(step, text)?;
-                entries.extend((number != 0.0).then_some((column as u64 + 1, number)));
-                return Ok(());
-            }
-            _ if missing => {
-                self.missing += 1;
-                return Ok(());
-            }
-            // The model has learnt nothing of a column that was always empty.
-            Role::Empty if self.purpose == Purpose::Predictions => return Ok(()),
-            Role::Empty => {
-                let role = if cell::is_number(text) { Role::Number } else { Role::Category };
-                (self.steps[place].role, self.encoding.columns[column].role) = (role, role);
-                self.newly_numeric.extend((role == Role::Number).then_some(column));
-                self.revision += 1;
-                return self.unusual_entry(place, cells, entries, marks);
+                return Ok((number != 0.0).then_some((column as u64 + 1, number)));
             }
             _ => {
-                self.try_category(column, text)?;
-                category(text)
+                self.missing += u64::from(missing);
+                return Ok((role == Role::Number).then(|| (mark_id(column, b""), 1.0)));
             }
         };
-        marks.push(Mark { entry: entries.len(), column });
-        entries.push((mark_id(column, category), 1.0));
-        Ok(())
+        Ok(Some((id, 1.0)))
+    }
+
+    /// By a column's first value.
+    #[cold]
+    fn decide_role(&mut self, place: usize, text: &[u8]) -> Role {
+        let column = self.steps[place].column as usize;
+        let role = if cell::is_number(text) { Role::Number } else { Role::Category };
+        (self.steps[place].role, self.encoding.columns[column].role) = (role, role);
+        self.newly_numeric.extend((role == Role::Number).then_some(column));
+        self.revision += 1;
+        role
     }
 
     #[inline(always)]
@@ -268,21 +265,20 @@ impl Encoder {
     }
 
     /// Keeps a column that began with a stray word from becoming endless categories.
-    #[inline(always)]
-    fn try_category(&mut self, column: usize, text: &[u8]) -> Result<(), TableFault> {
+    #[cold]
+    fn try_category(&mut self, column: usize, id: u64, text: &[u8]) -> Result<(), TableFault> {
         let Some(trial) = &mut self.trials[column] else { return Ok(()) };
-        if trial.words.iter().chain(&trial.numbers).any(|seen| seen == text) {
-            return Ok(());
-        }
         if !cell::is_number(text) {
-            trial.words.push(text.into());
-        } else if trial.numbers.len() < UPSETTING_NUMBERS {
-            trial.numbers.push(text.into());
-        } else if let Some(word) = trial.words.first() {
+            trial.first_word.get_or_insert_with(|| text.into());
+            trial.seen.push(id);
+        } else if trial.numbers < UPSETTING_NUMBERS {
+            trial.numbers += 1;
+            trial.seen.push(id);
+        } else if let Some(word) = &trial.first_word {
             let word = Excerpt::of(word);
             return Err(TableFault::NumbersAfterWord { word, column: self.name(column) });
         }
-        if trial.words.len() == SETTLING_WORDS {
+        if trial.seen.len() - trial.numbers == SETTLING_WORDS {
             self.trials[column] = None;
         }
         self.revision += 1;
@@ -299,6 +295,30 @@ impl Encoder {
     pub fn name(&self, column: usize) -> Excerpt {
         Excerpt::of(self.encoding.columns[column].name.as_bytes())
     }
+}
+
+/// Takes steps as long as they find plain numbers. Returns how many did, and how many entries they
+/// have put into `room`.
+#[inline(never)]
+fn plain_numbers(
+    steps: &[Step],
+    cells: Cells,
+    decimal: Decimal,
+    room: &mut [(u64, f64)],
+) -> (usize, usize) {
+    let (mut done, mut kept) = (0, 0);
+    for step in steps.iter().take_while(|step| step.role == Role::Number) {
+        let (text, length) = cells.onwards(step.field as usize);
+        // Sparse data is mostly this.
+        if length != 1 || text[0] != b'0' {
+            let number = plain::number(text, length, decimal);
+            let Some(number) = number.filter(|it| it.abs() <= MAX_MAGNITUDE) else { break };
+            room[kept] = (u64::from(step.column) + 1, number);
+            kept += usize::from(number != 0.0);
+        }
+        done += 1;
+    }
+    (done, kept)
 }
 
 #[inline(always)]

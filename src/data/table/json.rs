@@ -42,8 +42,12 @@ impl Json {
         // No cell starts at 0, so that an empty range there marks an absent key.
         record.copy.push(b'\n');
         self.next = 0;
-        let Members(members) = serde_json::from_slice(line).map_err(|it| invalid(line, &it))?;
+        // Given bytes, the library checks the encoding of each key and value by itself.
+        let members = str::from_utf8(line)
+            .map_or_else(|_| serde_json::from_slice(line), serde_json::from_str);
+        let Members(members) = members.map_err(|it| invalid(line, &it))?;
         members.iter().try_for_each(|(Text(key), value)| self.add(key, value.get(), 1, record))?;
+        record.pad();
         Ok(Split::Row)
     }
 
@@ -118,7 +122,7 @@ struct Members<'a>(Vec<(Text<'a>, &'a RawValue)>);
 
 impl<'de> Deserialize<'de> for Members<'de> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Self(Vec::with_capacity(16)))
+        deserializer.deserialize_map(Self(Vec::with_capacity(24)))
     }
 }
 

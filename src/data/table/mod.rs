@@ -18,6 +18,7 @@ mod json;
 mod kinds;
 mod layout;
 mod open;
+mod plain;
 mod ratings;
 mod record;
 mod roles;

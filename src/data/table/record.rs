@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::plain::READ_AHEAD;
+
 /// What the start of some text turned out to be.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Split {
@@ -13,7 +15,7 @@ pub enum Split {
 }
 
 /// Where a row's cells lie: in its own text or, if they had to be unquoted, in a copy.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Record {
     pub ranges: Vec<[u32; 2]>,
     pub copy: Vec<u8>,
@@ -41,6 +43,11 @@ impl Record {
     pub fn copied(&mut self, cell: &[u8]) -> [u32; 2] {
         self.copy.extend_from_slice(cell);
         self.end_copied(self.copy.len() - cell.len())
+    }
+
+    /// Lets the last cells of the copy be read as fast as the others.
+    pub fn pad(&mut self) {
+        self.copy.extend_from_slice(&[b'\n'; READ_AHEAD]);
     }
 
     /// `text` starts with the row.

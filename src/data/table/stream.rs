@@ -6,7 +6,7 @@ use super::open::{Parser, Table};
 use super::record::{Record, Split};
 use super::splitter::unclosed;
 use super::{Purpose, TableFault};
-use crate::data::encoding::category;
+use crate::data::encoding::{category, is_mark};
 use crate::data::parsed_row::RowBuffer;
 use crate::data::text::Cursor;
 use crate::data::{DataFault, Encoding, Role, tidy_up};
@@ -89,7 +89,7 @@ impl Stream {
         let learns = encoder.purpose != Purpose::Predictions && row.weight > 0.0;
         let columns = &mut encoder.encoding.columns;
         if learns {
-            for &(id, value) in row.entries.iter().filter(|(id, _)| id >> 63 == 0) {
+            for &(id, value) in row.entries.iter().filter(|&&(id, _)| !is_mark(id)) {
                 columns[id as usize - 1].sum += value;
             }
         }
@@ -99,8 +99,8 @@ impl Stream {
             let is_marked = marks.next_if(|mark| mark.column == place).is_some();
             match (column.role, is_marked) {
                 (Role::Number, false) => column.count = column.count.saturating_add(learns.into()),
-                (Role::Number, true) if column.count > 0 => {
-                    row.entries.push((place as u64 + 1, column.sum / column.count as f64));
+                (Role::Number, true) => {
+                    row.entries.extend(column.mean().map(|mean| (place as u64 + 1, mean)));
                 }
                 _ => {}
             }
@@ -136,17 +136,15 @@ impl Stream {
         self.doubts.iter().map(|(column, doubt)| doubt.about(&columns[*column].name)).collect()
     }
 
-    pub fn name_of(&self, id: u64, cursor: &Cursor) -> Option<String> {
-        let encoder = &self.parser.encoder;
-        if let Some(name) = encoder.encoding.name_of(id) {
-            return Some(name.into());
-        }
-        let &(_, place) = self.marked.iter().find(|(marked, _)| *marked == id)?;
-        let column = &encoder.encoding.columns[place];
-        if column.role == Role::Number {
-            return Some(format!("{} is missing", column.name));
-        }
-        let text = self.latest.cells(cursor.row_onwards()).get(encoder.field_of(place)?);
-        Some(format!("{}={}", column.name, String::from_utf8_lossy(category(text))))
+    /// The latest row's ids that are hashes, and their columns.
+    pub fn marks(&self) -> &[(u64, usize)] {
+        &self.marked
+    }
+
+    /// Appends the name of the mark that the latest row has in this column.
+    pub fn name_mark(&self, column: usize, cursor: &Cursor, name: &mut String) {
+        let (encoder, cells) = (&self.parser.encoder, self.latest.cells(cursor.row_onwards()));
+        let text = encoder.field_of(column).map_or(&[][..], |field| cells.get(field));
+        encoder.encoding.columns[column].name_mark(category(text), name);
     }
 }

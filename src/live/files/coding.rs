@@ -26,6 +26,12 @@ impl<'a> Encoder<'a> {
         self.write_beyond(BUFFER_BYTES)
     }
 
+    /// What is read back as one list. It is written as it goes, and so takes no memory.
+    pub fn list(&mut self, mut items: impl ExactSizeIterator<Item: Serialize>) -> io::Result<()> {
+        self.put(&items.len())?;
+        items.try_for_each(|item| self.put(&item))
+    }
+
     /// Bytes with nothing before them.
     pub fn raw(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.buffer.extend_from_slice(bytes);

@@ -7,7 +7,7 @@ use super::format_2::{
     BYTES_PER_ID, BYTES_PER_STATE_BYTE, Life, Model, Parts, StoredLabels, Value, read_rows,
 };
 use crate::algorithm::State;
-use crate::live::table::Names;
+use crate::live::names::Names;
 use crate::live::{FileProblem, Learner, Predictor};
 
 const KINDS: [&str; 6] = ["strsaga", "dynasaga", "sgd", "ssvrg", "asgd", "strsaga-plus"];

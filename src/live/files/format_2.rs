@@ -14,10 +14,11 @@ use crate::live::engine::Engine;
 use crate::live::features::Features;
 use crate::live::held::{Held, Incoming};
 use crate::live::learner::History;
+use crate::live::names::Names;
 use crate::live::numbering::Numbering;
 use crate::live::order::Order;
 use crate::live::place::{Landmarks, Place};
-use crate::live::table::{Names, Table};
+use crate::live::table::Table;
 use crate::live::{Bookmark, FileProblem, Learner, Predictor, Settings, Tally};
 
 /// The memory for one id: its weight or its column, and its share of a growing hash table.
@@ -99,10 +100,8 @@ pub(super) struct Parts {
 
 pub(super) fn write(out: &mut Encoder, predictor: &Predictor, learner: &Learner) -> io::Result<()> {
     out.put(&Model::of(predictor))?;
-    out.put(&predictor.weights)?;
-    let mut names = Vec::from_iter(predictor.table.iter().flat_map(|table| &table.names));
-    names.sort_unstable();
-    out.put(&names)?;
+    out.list(predictor.weights())?;
+    out.list(predictor.table.as_ref().map_or(&Names::default(), |table| &table.names).iter())?;
     out.put(&Life::of(learner))?;
     out.put(&learner.features.ids.parts())?;
     out.put(&learner.features.last_seen)?;
@@ -133,7 +132,7 @@ fn write_piece(out: &mut Encoder, name: &str, numbers: &[f64]) -> io::Result<()>
 pub(super) fn read_predictor(input: &mut Decoder) -> Result<Predictor, FileProblem> {
     let (model, weights): (Model, _) = (input.take()?, input.list(BYTES_PER_ID)?);
     let names = input.list::<(u64, &str)>(2 * BYTES_PER_ID)?;
-    model.into_predictor(weights, names.into_iter().map(|(id, name)| (id, name.into())).collect())
+    model.into_predictor(weights, Names::from_iter(names).sorted())
 }
 
 pub(super) fn read_learner(mut input: Decoder) -> Result<Learner, FileProblem> {

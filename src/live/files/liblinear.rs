@@ -22,7 +22,7 @@ impl Predictor {
         if self.only_label().is_some() {
             return Err(LiveError::OneClass);
         }
-        if self.table.as_ref().is_some_and(|table| !table.names.is_empty()) {
+        if self.table.as_ref().is_some_and(|table| table.names.len() > 0) {
             return Err(LiveError::NamedIds);
         }
         let mut classes = self.classes().into_iter().flatten();

@@ -56,8 +56,8 @@ impl Serving {
         let (mut log, mut answers) = (Log::new(output, None)?, Answers::new(&self.inputs));
         self.serve(false, listener, |model, batch, _| {
             answers.text.clear();
-            for head in &batch.heads {
-                answers.add(batch.name(head), &model.labels, model.score(batch.entries(head)));
+            for (head, score) in batch.heads.iter().zip(model.scores(batch.rows())) {
+                answers.add(batch.name(head), &model.labels, score);
             }
             if batch.bad_line.is_some() && self.skips_bad_lines {
                 answers.add_gap(&model.labels);
@@ -74,10 +74,11 @@ impl Serving {
             let mut labels = model.labels.clone();
             // The saved weights already rise with the positive label.
             let sign = labels.sign();
-            for head in batch.heads.iter().filter(|head| head.weight > 0.0) {
+            let rows = batch.heads.iter().zip(model.scores(batch.rows()));
+            for (head, score) in rows.filter(|(head, _)| head.weight > 0.0) {
                 match labels.target(batch.label(head)) {
                     Ok(target) => {
-                        let (score, target) = (model.score(batch.entries(head)), sign * target);
+                        let target = sign * target;
                         tally.add(score, target, head.weight);
                         if labels != LabelMap::Values {
                             classes[usize::from(target < 0.0)].push((score, head.weight));

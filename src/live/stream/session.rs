@@ -19,9 +19,10 @@ use super::trail::Trail;
 use super::{Report, StreamError, ending};
 use crate::data::available_memory;
 use crate::live::engine::Hurry;
+use crate::live::names::Names;
 use crate::live::numbering::Numbering;
 use crate::live::order::Order;
-use crate::live::table::{Names, Table};
+use crate::live::table::Table;
 use crate::live::{BadRow, Learner, LiveError, Status};
 use crate::output::Output;
 
@@ -214,6 +215,7 @@ impl<'a> Session<'a> {
         if self.trail.bookmark.position == 0 && !batch.heads.is_empty() {
             (self.learner.place.order, self.learner.place.shuffled) = (Order::default(), 0);
         }
+        batch.names.retain(|id| self.learner.features.ids.find(id).is_none());
         let features = self.learner.features.ids.len();
         let mut heads = &batch.heads[..];
         while !heads.is_empty() {
@@ -294,11 +296,11 @@ impl<'a> Session<'a> {
         }
         if let Some(encoding) = batch.encoding.take() {
             let mut names = table.take().map_or_else(Names::default, |table| table.names);
-            names.extend(batch.names.drain(..));
+            names.extend(batch.names.iter());
+            let table = table.insert(Table::new(encoding, names));
             if batch.forgets_names {
-                names.retain(|&id, _| features.ids.find(id).is_some());
+                table.prune_names(&features.ids);
             }
-            *table = Some(Table::new(encoding, names));
         } else if let Some(shift) =
             self.earlier_numbering.and_then(|it| it.shift_of(&self.numbering))
             && shift.is_certain

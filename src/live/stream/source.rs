@@ -1,19 +1,20 @@
 //! Reads several inputs as one stream, into batches of rows.
 
-use std::collections::HashSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use foldhash::fast::RandomState;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Report;
 use crate::data::{Columns, DataError, Encoding, Label, RowReader};
 use crate::live::Example;
+use crate::live::names::Names;
 use crate::model::Loss;
 
-/// A source remembers that it has named this many ids, and then starts again.
-const MOST_NAMED: usize = 1 << 18;
+/// After this many names a source names every id anew, so that its reader may drop some.
+const MOST_NAMED: usize = 1 << 16;
+/// It remembers so many of the ids that it has named, which stay in the cache.
+const REMEMBERED: usize = 1 << 14;
 /// A batch with both so many entries and rows is handed on, so that learning need not wait.
 const FULL_ENTRIES: usize = 8192;
 const FULL_ROWS: usize = 128;
@@ -78,8 +79,8 @@ pub(super) struct Batch {
     pub is_drained: bool,
     /// A table's, after the last row.
     pub encoding: Option<Encoding>,
-    /// Each id of a table that has not been named before, and its name.
-    pub names: Vec<(u64, Box<str>)>,
+    /// The names of a table's ids, but for some that have been named before.
+    pub names: Names,
     /// After this batch, every id is named anew.
     pub forgets_names: bool,
     pub reports: Vec<Report>,
@@ -99,6 +100,11 @@ impl Batch {
     #[inline(always)]
     pub fn entries(&self, head: &Head) -> &[(u64, f64)] {
         &self.entries[head.entries.clone()]
+    }
+
+    /// The entries of each row.
+    pub fn rows(&self) -> impl Iterator<Item = &[(u64, f64)]> + Clone {
+        self.heads.iter().map(|head| self.entries(head))
     }
 
     /// Only for a source that needs labels.
@@ -133,6 +139,24 @@ impl Batch {
     }
 }
 
+/// The ids that have been named lately. Each has one slot, from which it pushes out another.
+#[derive(Default)]
+struct Named {
+    slots: Vec<u64>,
+    count: usize,
+}
+
+impl Named {
+    /// Whether the id, which is a hash, is due to be named. It is not from now on.
+    #[inline(always)]
+    fn is_due(&mut self, id: u64) -> bool {
+        self.slots.resize(REMEMBERED, 0);
+        let is_due = std::mem::replace(&mut self.slots[id as usize % REMEMBERED], id) != id;
+        self.count += usize::from(is_due);
+        is_due
+    }
+}
+
 pub(super) struct Source {
     reading: Reading,
     /// The input being read, its reader, and whether that has given a row.
@@ -140,13 +164,12 @@ pub(super) struct Source {
     reader: Option<RowReader>,
     has_rows: bool,
     has_names: bool,
-    named: HashSet<u64, RandomState>,
+    named: Named,
     missing_values: u64,
 }
 
 impl Source {
     pub fn new(reading: Reading) -> Self {
-        let named = HashSet::default();
         let has_names = reading.inputs.columns.id.is_some();
         Self {
             reading,
@@ -154,7 +177,7 @@ impl Source {
             reader: None,
             has_rows: false,
             has_names,
-            named,
+            named: Named::default(),
             missing_values: 0,
         }
     }
@@ -187,8 +210,8 @@ impl Source {
             self.missing_values += reader.missing_values();
             self.input += 1;
         }
-        if self.named.len() > MOST_NAMED {
-            self.named.clear();
+        if self.named.count > MOST_NAMED {
+            self.named = Named::default();
             batch.forgets_names = true;
         }
         Ok(true)
@@ -200,7 +223,7 @@ impl Source {
             reader.restore_means(encoding);
         }
         self.reading.known = known;
-        self.named.clear();
+        self.named = Named::default();
     }
 
     /// The values that the inputs which have ended lacked.
@@ -247,12 +270,10 @@ impl Source {
             let weight = row.weight;
             let hash = if self.reading.is_for_training { xxh3_64(reader.text()) } else { 0 };
             let head = Head { line: reader.line(), hash, weight, label, name, entries };
-            if self.reading.is_for_training && reader.encoding().is_some() {
-                let ids = batch.entries[head.entries.clone()].iter().map(|&(id, _)| id);
-                let hashed =
-                    ids.filter(|&id| reader.encoding().and_then(|it| it.name_of(id)).is_none());
-                let new = hashed.filter(|&id| self.named.insert(id));
-                batch.names.extend(new.filter_map(|id| Some((id, reader.name_of(id)?.into()))));
+            if self.reading.is_for_training {
+                for &(id, column) in reader.marks().iter().filter(|it| self.named.is_due(it.0)) {
+                    batch.names.push(id, |name| reader.name_mark(column, name));
+                }
             }
             batch.heads.push(head);
             let is_full = batch.entries.len() >= FULL_ENTRIES && batch.heads.len() >= FULL_ROWS;

@@ -66,3 +66,85 @@ fn a_refused_row_by_name_changes_nothing() {
     numbered.learn(1.0, &[(1, 1.0)]).unwrap();
     assert!(matches!(numbered.learn_named(Example::new(1.0, &[new])), Err(LiveError::NoNames)));
 }
+
+#[test]
+fn a_batch_by_name_equals_its_rows_up_to_the_first_bad_one() {
+    let visits = visits(600);
+    let mut rows = Vec::from_iter(visits.iter().map(|visit| fields(visit).to_vec()));
+    rows[100].reverse();
+    rows[200].pop();
+    rows[298..310].iter_mut().for_each(|row| row.push(("late", Missing)));
+    rows[305][3].1 = Number(2.0);
+    rows[306][3].1 = Number(3.0);
+    rows[500][0].1 = Text("old");
+    let example = |row: usize| Example {
+        label: Label::Text(visits[row].clicked),
+        weight: (row % 3) as f64,
+        entries: &rows[row],
+    };
+    let examples = Vec::from_iter((0..600).map(example));
+    for settings in [Settings::default(), with_window()] {
+        let mut single = Learner::new(settings).unwrap();
+        single.expect_classes(["no", "yes"].map(Label::Text)).unwrap();
+        let mut batched = single.clone();
+        let expected = examples[..500].iter().map(|&it| single.learn_named(it).unwrap());
+        let expected = Vec::from_iter(expected);
+        assert_eq!(batched.learn_named_batch(&examples[..400]).unwrap(), expected[..400]);
+        let refusal = batched.learn_named_batch(&examples[400..]);
+        assert!(matches!(refusal, Err(LiveError::InBatch { row: 100, .. })), "{refusal:?}");
+        assert!(batched.to_bytes().unwrap() == single.to_bytes().unwrap());
+    }
+}
+
+#[test]
+fn columns_score_as_their_rows_do() {
+    let visits = visits(300);
+    let model = trained(&visits[..200]).predictor().unwrap();
+    let column = |place: usize| visits.iter().map(move |visit| fields(visit)[place].1);
+    let columns = [("zip", 2), ("unknown", 0), ("age", 0), ("city", 1)];
+    let scores = model.score_columns(300, columns.map(|(name, it)| (name, column(it))).into());
+    for (visit, score) in visits.iter().zip(scores.unwrap()) {
+        assert!((model.predict_named(&fields(visit)).unwrap().score - score).abs() < 1e-12);
+    }
+    let refusal = model.score_columns(300, vec![("age", column(1))]);
+    assert!(matches!(refusal, Err(LiveError::InBatch { row: 0, .. })), "{refusal:?}");
+}
+
+#[test]
+fn ids_that_are_forgotten_and_come_back_have_their_names() {
+    let user =
+        |row: u64| format!("u{}", if row % 2 == 0 { row % 6000 } else { row * row % 150_001 });
+    let (workspace, mut table) = (Workspace::new(""), "user,label\n".to_owned());
+    let mut learner = Learner::new(Settings { max_ids: 2000, ..Settings::default() }).unwrap();
+    for row in 0..200_000 {
+        let (user, label) = (user(row), row % 3 % 2);
+        writeln!(table, "{user},{label}").unwrap();
+        learner.learn_named(Example::new(label as f64, &[("user", Text(&user))])).unwrap();
+    }
+    run(&workspace, "train --categorical user --max-ids 2000 --model m", table).success();
+    for model in [weights(&workspace, "m"), learner.predictor().unwrap()] {
+        assert!(model.weights().len() > 1000);
+        for (id, weight) in model.weights() {
+            let name = model.name_of(id);
+            let fields = [("user", Text(name.strip_prefix("user=").expect("it has its name")))];
+            let score = model.predict_named(&fields).unwrap().score;
+            assert_eq!(score, weight + model.intercept().unwrap());
+        }
+    }
+}
+
+#[test]
+fn a_large_model_predicts_a_file_as_it_does_single_rows() {
+    let row = |row: u64| [(1 + row % 7, 0.5), (100 + row * 31 % 40_000, 1.0), (row << 30, 2.0)];
+    let (workspace, mut text) = (Workspace::new(""), String::new());
+    let mut learner = Learner::new(Settings::default()).unwrap();
+    (1..20_000).for_each(|it| learner.learn((it % 3 % 2) as f64, &row(it)).unwrap());
+    learner.save(workspace.path("m")).unwrap();
+    for [(a, x), (b, y), (c, z)] in (19_000..21_000).map(row) {
+        writeln!(text, "0 {a}:{x} {b}:{y} {c}:{z}").unwrap();
+    }
+    let model = learner.predictor().unwrap();
+    let expected = (19_000..21_000).map(|it| model.predict(&row(it)).probability.unwrap());
+    let printed = last_fields(&printed(run(&workspace, "predict --model m", text)));
+    assert_eq!(printed, Vec::from_iter(expected));
+}
