@@ -2,16 +2,16 @@
 
 use pyo3::prelude::*;
 use strsaga::data::{Field, GivenColumn, Label};
-use strsaga::live::{Example, Learner, LiveError, Prediction};
+use strsaga::live::{Example, Learner, LiveError, Prediction, Predictor};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::error::{self, invalid};
 use crate::fitting::Visit;
 use crate::frame::{self, Column, Targets, field};
-use crate::matrix::{LARGEST, Matrix, View};
+use crate::matrix::{LARGEST, Matrix, View, first_where};
 
-/// Rows are handed over in runs of about this many entries, which stay in the cache.
-const RUN_ENTRIES: usize = 4096;
+/// Rows are handed over in runs of about this many values, which stay in the cache.
+const RUN_VALUES: usize = 2048;
 
 /// What Python gives: a list is a DataFrame's columns.
 pub enum Rows<'py> {
@@ -65,7 +65,7 @@ impl<'a> Batch<'a> {
 
     fn check(&self) -> PyResult<()> {
         let check_column = |GivenColumn { name, values, .. }: &GivenColumn| {
-            values.iter().position(|value| value.abs() > LARGEST).map_or(Ok(()), |row| {
+            first_where(values, |value| value.abs() > LARGEST).map_or(Ok(()), |row| {
                 let value = values[row];
                 Err(invalid(format!("row {row} of {name} is {value:e}, beyond ±{LARGEST:e}")))
             })
@@ -76,9 +76,11 @@ impl<'a> Batch<'a> {
         }
     }
 
-    fn fields(columns: &[GivenColumn<'a>], row: usize, fields: &mut Vec<(&'a str, Field<'a>)>) {
-        fields.clear();
-        fields.extend(columns.iter().map(|column| (column.name, field(column, row))));
+    fn fields(
+        columns: &[GivenColumn<'a>],
+        row: usize,
+    ) -> impl Iterator<Item = (&'a str, Field<'a>)> {
+        columns.iter().map(move |column| (column.name, field(column, row)))
     }
 
     /// Each row's digest, with its label, and its weight.
@@ -108,56 +110,95 @@ impl<'a> Batch<'a> {
         })
     }
 
+    /// Every visit must have a weight above 0.
     pub fn teach(&self, learner: &mut Learner, targets: Targets, visits: &[Visit]) -> PyResult<()> {
-        let mut visits = visits.iter().filter(|visit| visit.weight > 0.0).peekable();
-        let (mut entries, mut run, mut fields) = (Vec::new(), Vec::new(), Vec::new());
-        while let Some(&Visit { row, weight }) = visits.next() {
-            let label = targets.label(row);
-            match self {
-                Self::Frame(columns) => {
-                    Self::fields(columns, row, &mut fields);
-                    let learnt = learner.learn_named(Example { label, weight, entries: &fields });
-                    learnt.map_err(|error| in_row(row, error))?;
-                }
-                Self::Matrix(matrix, first_id) => {
-                    let start = entries.len();
-                    matrix.append_row(row, *first_id, &mut entries);
-                    run.push((label, weight, start..entries.len()));
-                    if entries.len() + run.len() >= RUN_ENTRIES || visits.peek().is_none() {
-                        let examples = run.drain(..).map(|(label, weight, range)| Example {
-                            label,
-                            weight,
-                            entries: &entries[range],
-                        });
-                        learner.learn_batch(&Vec::from_iter(examples)).map_err(error::of_live)?;
-                        entries.clear();
+        let (mut entries, mut fields, mut ends) = (Vec::new(), Vec::new(), Vec::new());
+        for run in visits.chunks(self.rows_with(RUN_VALUES)) {
+            entries.clear();
+            fields.clear();
+            ends.clear();
+            for visit in run {
+                match self {
+                    Self::Matrix(matrix, first) => {
+                        matrix.append_row(visit.row, *first, &mut entries)
                     }
+                    Self::Frame(columns) => fields.extend(Self::fields(columns, visit.row)),
                 }
+                ends.push(entries.len() + fields.len());
             }
+            let learnt = match self {
+                Self::Matrix(..) => learner.learn_batch(&examples(run, targets, &entries, &ends)),
+                Self::Frame(_) => {
+                    learner.learn_named_batch(&examples(run, targets, &fields, &ends))
+                }
+            };
+            learnt.map_err(|error| match error {
+                LiveError::InBatch { row, problem } => in_row(run[row].row, problem.into()),
+                error => error::of_live(error),
+            })?;
         }
         Ok(())
     }
 
+    /// How many rows have about so many values.
+    pub fn rows_with(&self, values: usize) -> usize {
+        (values * self.len() / self.size().max(1)).clamp(1, values)
+    }
+
     /// xᵀw for each row.
-    pub fn scores(
+    pub fn scores(&self, model: &Predictor) -> PyResult<Vec<f64>> {
+        match self {
+            Self::Matrix(matrix, first_id) if matrix.width() <= matrix.size() => {
+                let weights = (0..matrix.width() as u64).map(|it| model.weight(first_id + it));
+                let mut scores = matrix.times(&Vec::from_iter(weights));
+                scores.iter_mut().for_each(|score| *score += model.intercept().unwrap_or(0.0));
+                Ok(scores)
+            }
+            Self::Matrix(..) => {
+                self.row_scores(|it| model.predict(it), |it| model.predict_named(it))
+            }
+            Self::Frame(columns) => {
+                let fields = |column| (0..self.len()).map(move |row| field(column, row));
+                let columns = columns.iter().map(|column| (column.name, fields(column)));
+                model.score_columns(self.len(), columns.collect()).map_err(error::of_live)
+            }
+        }
+    }
+
+    /// [`Batch::scores`], one row at a time.
+    pub fn row_scores(
         &self,
         by_id: impl Fn(&[(u64, f64)]) -> Prediction,
         by_name: impl Fn(&[(&str, Field)]) -> Result<Prediction, LiveError>,
     ) -> PyResult<Vec<f64>> {
-        let (mut entries, mut fields) = (Vec::new(), Vec::new());
+        let mut entries = Vec::new();
         let score = |row| match self {
             Self::Matrix(matrix, first_id) => {
                 entries.clear();
                 matrix.append_row(row, *first_id, &mut entries);
                 Ok(by_id(&entries).score)
             }
-            Self::Frame(columns) => {
-                Self::fields(columns, row, &mut fields);
-                by_name(&fields).map(|it| it.score).map_err(|error| in_row(row, error))
-            }
+            Self::Frame(columns) => by_name(&Vec::from_iter(Self::fields(columns, row)))
+                .map(|it| it.score)
+                .map_err(|error| in_row(row, error)),
         };
         (0..self.len()).map(score).collect()
     }
+}
+
+/// The rows of a run, whose entries lie one after another up to these `ends`.
+fn examples<'a, Entry>(
+    run: &[Visit],
+    targets: Targets<'a>,
+    entries: &'a [Entry],
+    ends: &[usize],
+) -> Vec<Example<'a, Entry>> {
+    let mut start = 0;
+    let example = |(&Visit { row, weight }, &end): (&Visit, &usize)| {
+        let entries = &entries[std::mem::replace(&mut start, end)..end];
+        Example { label: targets.label(row), weight, entries }
+    };
+    run.iter().zip(ends).map(example).collect()
 }
 
 fn in_row(row: usize, error: LiveError) -> PyErr {

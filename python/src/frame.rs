@@ -5,7 +5,7 @@ use pyo3::prelude::*;
 use strsaga::data::{Field, GivenColumn, Label};
 
 use crate::error::invalid;
-use crate::matrix::{LARGEST, fits};
+use crate::matrix::{LARGEST, first_where, fits};
 
 /// `strsaga._data.Column`: a name, numbers, and any texts that the numbers are places among.
 #[derive(FromPyObject)]
@@ -54,7 +54,7 @@ impl<'a> Targets<'a> {
                 )));
             }
         }
-        if let Some(row) = labels.values.iter().position(|&label| !fits(label)) {
+        if let Some(row) = first_where(labels.values, |label| !fits(label)) {
             return Err(invalid(format!(
                 "the label of row {row} is {:e}, and must be text or a number within ±{LARGEST:e}",
                 labels.values[row]

@@ -1,6 +1,6 @@
 //! NumPy's and SciPy's matrices, read in place.
 
-use numpy::ndarray::ArrayView2;
+use numpy::ndarray::{ArrayView2, ArrayViewMut1};
 use numpy::{PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 
@@ -71,6 +71,19 @@ impl IndexView<'_> {
         }
     }
 
+    /// Whether the first `count` are all below `bound`.
+    fn are_below(self, count: usize, bound: usize) -> bool {
+        match self {
+            Self::Narrow(indices) => {
+                let bound = bound.min(1 << 31) as u32;
+                first_where(&indices[..count], |it| it as u32 >= bound).is_none()
+            }
+            Self::Wide(indices) => {
+                first_where(&indices[..count], |it| it as usize >= bound).is_none()
+            }
+        }
+    }
+
     fn iter(self) -> impl Iterator<Item = usize> {
         (0..self.len()).map(move |place| self.at(place))
     }
@@ -113,7 +126,7 @@ impl View<'_> {
 
     /// Must pass before any row is read.
     pub fn check(&self) -> PyResult<()> {
-        let all_fit = |values: &[f64]| values.iter().fold(true, |all, it| all & fits(*it));
+        let all_fit = |values: &[f64]| first_where(values, |it| !fits(it)).is_none();
         let is_sound = match *self {
             Self::Dense(matrix) => (matrix.as_slice_memory_order())
                 .map_or_else(|| matrix.iter().all(|it| fits(*it)), all_fit),
@@ -121,7 +134,7 @@ impl View<'_> {
                 let stored = ends.iter().last().unwrap_or(0);
                 if !ends.iter().is_sorted()
                     || stored > values.len().min(columns.len())
-                    || columns.iter().take(stored).fold(0, usize::max) >= width.max(1)
+                    || !columns.are_below(stored, width)
                 {
                     return Err(invalid("the sparse matrix is damaged: an index is out of range"));
                 }
@@ -139,6 +152,47 @@ impl View<'_> {
             }
         }
         Ok(())
+    }
+
+    /// The product with a vector. Whatever the layout, a row is summed in the order of its columns.
+    pub fn times(&self, vector: &[f64]) -> Vec<f64> {
+        let mut sums = vec![0.0; self.rows()];
+        match *self {
+            Self::Dense(matrix) if let Some(values) = matrix.as_slice() => {
+                // Four rows at a time, since each addition waits for the last of its row.
+                for (sums, rows) in sums.chunks_mut(4).zip(values.chunks(4 * vector.len().max(1))) {
+                    let width = vector.len();
+                    let row = |row: usize| &rows[row.min(sums.len() - 1) * width..][..width];
+                    let (rows, mut four) = ([row(0), row(1), row(2), row(3)], [0.0; 4]);
+                    for (column, factor) in vector.iter().enumerate() {
+                        (0..4).for_each(|row| four[row] += rows[row][column] * factor);
+                    }
+                    sums.iter_mut().zip(four).for_each(|(sum, found)| *sum = found);
+                }
+            }
+            Self::Dense(matrix) => {
+                for (column, &factor) in matrix.columns().into_iter().zip(vector) {
+                    ArrayViewMut1::from(&mut sums).scaled_add(factor, &column);
+                }
+            }
+            Self::Sparse { values, columns, ends, .. } => {
+                let mut entries = Vec::new();
+                for (row, sum) in sums.iter_mut().enumerate() {
+                    let (mut least, mut in_order) = (0, true);
+                    for at in ends.at(row)..ends.at(row + 1) {
+                        let column = columns.at(at);
+                        in_order &= column >= std::mem::replace(&mut least, column + 1);
+                        *sum += values[at] * vector[column];
+                    }
+                    if !in_order {
+                        self.append_row(row, 0, &mut entries);
+                        let add = |sum, (at, value): (u64, f64)| sum + value * vector[at as usize];
+                        *sum = entries.drain(..).fold(0.0, add);
+                    }
+                }
+            }
+        }
+        sums
     }
 
     /// Appends a row's pairs (`first_id` + column, value) in order, without zeros. As in SciPy, the
@@ -192,4 +246,10 @@ pub const LARGEST: f64 = 1e150;
 #[inline(always)]
 pub fn fits(value: f64) -> bool {
     value.abs() <= LARGEST
+}
+
+/// The place of the first fault. Counting them first is faster, as it takes vector instructions.
+pub fn first_where<T: Copy>(items: &[T], is_fault: impl Fn(T) -> bool) -> Option<usize> {
+    let faults = items.iter().filter(|&&item| is_fault(item)).count();
+    (faults > 0).then(|| items.iter().position(|&item| is_fault(item)))?
 }

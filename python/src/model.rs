@@ -90,6 +90,8 @@ impl Parameters {
     }
 }
 
+type Array<'py, T> = Bound<'py, PyArray1<T>>;
+
 /// The file's content, the original labels, and the id of column 0.
 type Pickle = (Vec<u8>, Vec<Py<PyAny>>, u64);
 
@@ -186,8 +188,7 @@ impl Model {
         let targets = Targets::new(&y, weights.as_ref(), batch.len())?;
         let visits = py.detach(|| self.visits(&batch, targets, shuffle))?;
         self.predictor.take();
-        let part = (VALUES_PER_LOOK * batch.len() / batch.size().max(1)).clamp(1, VALUES_PER_LOOK);
-        for visits in visits.chunks(part) {
+        for visits in visits.chunks(batch.rows_with(VALUES_PER_LOOK)) {
             let taught = py.detach(|| batch.teach(&mut self.learner, targets, visits));
             self.settle(matches!(batch, Batch::Frame(_)));
             taught.and_then(|()| py.check_signals())?;
@@ -195,15 +196,14 @@ impl Model {
         Ok(())
     }
 
-    fn scores<'py>(&self, py: Python<'py>, x: Rows) -> PyResult<Bound<'py, PyArray1<f64>>> {
+    fn scores<'py>(&self, py: Python<'py>, x: Rows) -> PyResult<Array<'py, f64>> {
         let (batch, learner) = (x.checked(py, self.first_id)?, &self.learner);
         let scores = py.detach(|| {
             // A few rows are not worth a copy of all the weights.
             if !learner.settings().keeps_rows() && batch.size() < learner.status().features {
-                return batch.scores(|it| learner.predict(it), |it| learner.predict_named(it));
+                return batch.row_scores(|it| learner.predict(it), |it| learner.predict_named(it));
             }
-            let predictor = self.predictor()?;
-            batch.scores(|it| predictor.predict(it), |it| predictor.predict_named(it))
+            batch.scores(self.predictor()?)
         });
         Ok(scores?.into_pyarray(py))
     }
@@ -250,10 +250,14 @@ impl Model {
         Ok(chances)
     }
 
-    /// The pairs (id, weight), and the intercept.
-    fn weights(&self, py: Python) -> PyResult<(Vec<(u64, f64)>, f64)> {
-        let predictor = py.detach(|| self.predictor())?;
-        Ok((predictor.weights().collect(), predictor.intercept().unwrap_or(0.0)))
+    /// The ids in rising order, and their weights.
+    fn weights<'py>(&self, py: Python<'py>) -> PyResult<(Array<'py, u64>, Array<'py, f64>)> {
+        let (ids, weights): (Vec<_>, Vec<_>) = py.detach(|| self.predictor())?.weights().unzip();
+        Ok((ids.into_pyarray(py), weights.into_pyarray(py)))
+    }
+
+    fn intercept(&self, py: Python) -> PyResult<f64> {
+        Ok(py.detach(|| self.predictor())?.intercept().unwrap_or(0.0))
     }
 
     /// What those ids are called.
@@ -348,7 +352,9 @@ impl Model {
         }
         Ok(match shuffle {
             true => fitting::shuffled(batch.digests(targets), self.learner.settings().seed),
-            false => rows.map(|row| Visit { row, weight: targets.weight(row) }).collect(),
+            false => (rows.map(|row| Visit { row, weight: targets.weight(row) }))
+                .filter(|visit| visit.weight > 0.0)
+                .collect(),
         })
     }
 

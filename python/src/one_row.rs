@@ -2,7 +2,7 @@
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyFloat, PyString};
+use pyo3::types::{PyDict, PyFloat, PyInt, PyString};
 use strsaga::data::Field;
 
 use crate::error::invalid;
@@ -30,6 +30,11 @@ pub fn with_fields<T>(
 fn field<'a>(name: &str, value: &'a Bound<PyAny>) -> PyResult<Field<'a>> {
     if let Ok(number) = value.cast_exact::<PyFloat>() {
         Ok(Field::Number(number.value()))
+    } else if let Some(whole) =
+        value.cast_exact::<PyInt>().ok().and_then(|it| it.extract::<i64>().ok())
+    {
+        // Python would make a float of it first.
+        Ok(Field::Number(whole as f64))
     } else if let Ok(text) = value.cast::<PyString>() {
         text.to_str().map(Field::Text)
     } else if let Ok(number) = value.extract() {
@@ -56,5 +61,9 @@ pub fn entries(row: &Bound<PyDict>, first_id: u64) -> PyResult<Vec<(u64, f64)>> 
             ))
         })
     };
-    row.iter().map(entry).collect()
+    let mut entries = Vec::with_capacity(row.len());
+    for item in row {
+        entries.push(entry(item)?);
+    }
+    Ok(entries)
 }

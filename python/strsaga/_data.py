@@ -63,13 +63,33 @@ def matrix(x: Any) -> Matrix:
 
 
 def columns(frame: Any) -> list[Column]:
-    if _is(frame, "pandas", "DataFrame"):
-        # Taking out one Series costs more than learning from many rows.
-        if all(dtype in (np.float64, np.float32) for dtype in frame.dtypes):
-            numbers = np.ascontiguousarray(frame.to_numpy(np.float64).T)
-            return list(map(Column, map(str, frame.columns.tolist()), numbers))
-        return [column(str(name), series) for name, series in frame.items()]
-    return [column(series.name, series) for series in frame.get_columns()]
+    is_pandas = _is(frame, "pandas", "DataFrame")
+    names = list(map(str, frame.columns.tolist() if is_pandas else frame.columns))
+    kinds = set(map(_kind, frame.dtypes.tolist() if is_pandas else frame.dtypes))
+    # Taking out one Series costs more than learning from many rows.
+    if kinds and kinds <= set(_NUMBERS):
+        if is_pandas:
+            numbers = frame.to_numpy(np.float64)
+        else:
+            numbers = (frame if kinds == {"f"} else frame.cast(float)).to_numpy()
+        if kinds.isdisjoint("iu") or not _is_inexact(numbers):
+            return list(map(Column, names, np.ascontiguousarray(numbers.T, np.float64)))
+    series = (it for _, it in frame.items()) if is_pandas else frame.get_columns()
+    return list(map(column, names, series))
+
+
+def _kind(dtype: Any) -> str:
+    """NumPy's letter for a plain type of pandas or polars."""
+    if isinstance(dtype, np.dtype):
+        return dtype.kind
+    if _is(dtype, "polars", "DataType"):
+        return "f" if dtype.is_float() else "i" if dtype.is_integer() else "O"
+    return "O"
+
+
+def _is_inexact(numbers: Floats) -> bool:
+    """Whether some number is too large for a float to tell it from its neighbours."""
+    return bool((numbers > _EXACT).any() or (numbers < -_EXACT).any())
 
 
 def labels(name: str, y: Any) -> Column:
@@ -101,7 +121,7 @@ def column(name: str, series: Any) -> Column:
         is_category = series.dtype.name == "category"
     if isinstance(series, np.ndarray) and series.dtype.kind in _NUMBERS + "c":
         values = floats(series, name, 1)
-        if not (series.dtype.kind in "iu" and np.abs(values).max(initial=0) > _EXACT):
+        if not (series.dtype.kind in "iu" and _is_inexact(values)):
             return Column(name, values)
     return _factorized(name, series, is_category)
 
@@ -109,15 +129,21 @@ def column(name: str, series: Any) -> Column:
 def _factorized(name: str, series: Any, is_category: bool) -> Column:
     import pandas as pd
 
+    if getattr(series.dtype, "storage", None) == "python":
+        series = np.asarray(series)  # Text that is kept as objects is factorized faster as such.
     places, distinct = pd.factorize(series)
+    if isinstance(distinct, np.ndarray) and pd.api.types.infer_dtype(distinct) == "string":
+        return Column(name, np.where(places < 0, np.nan, places), distinct.tolist())
     distinct = pd.Index(np.asarray(distinct) if is_category else distinct).infer_objects()
     kind = pd.api.types.infer_dtype(distinct)
     if kind == "timedelta64":
         distinct, kind = distinct.total_seconds(), "floating"
     is_number = kind in ("boolean", "decimal", "empty", "floating", "mixed-integer-float") or (
-        kind == "integer" and np.abs(np.asarray(distinct, float)).max(initial=0) <= _EXACT
+        kind == "integer" and not _is_inexact(np.asarray(distinct, float))
     )
     if is_number and not is_category:
         return Column(name, np.append(np.asarray(distinct, float), np.nan)[places])
-    texts = [it.isoformat() if hasattr(it, "isoformat") else str(it) for it in distinct]
+    texts = distinct.tolist()
+    if kind != "string":
+        texts = [it.isoformat() if hasattr(it, "isoformat") else str(it) for it in texts]
     return Column(name, np.where(places < 0, np.nan, places), texts)

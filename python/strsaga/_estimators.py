@@ -7,7 +7,6 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import expit
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import check_array, check_random_state, column_or_1d
@@ -96,9 +95,9 @@ class _StreamEstimator(BaseEstimator):  # type: ignore[misc]
     def weights_(self) -> dict[Any, float]:
         """Each feature's weight, by its column's number or by a name such as "city=Oslo"."""
         model = self._fitted()
-        pairs, sign = model.weights()[0], self._sign()
-        keys = model.names() if model.named else [id - model.first_id for id, _ in pairs]
-        return {key: sign * weight for key, (_, weight) in zip(keys, pairs, strict=True)}
+        ids, weights = model.weights()
+        keys = model.names() if model.named else (ids - np.uint64(model.first_id)).tolist()
+        return dict(zip(keys, (self._sign() * weights).tolist(), strict=True))
 
     @property
     def n_samples_seen_(self) -> int:
@@ -111,19 +110,21 @@ class _StreamEstimator(BaseEstimator):  # type: ignore[misc]
         return self._fitted().tally()[1]
 
     def _coefficients(self) -> Floats:
-        model, weights = self._fitted(), self.weights_
+        model = self._fitted()
         if model.named:
-            coefficients = np.array([weights.pop(name, 0.0) for name in model.columns()])
-            if weights:
+            by_name = self.weights_
+            coefficients = np.array([by_name.pop(name, 0.0) for name in model.columns()])
+            if by_name:
                 raise AttributeError("with categories or missing values, use weights_, not coef_")
             return coefficients
-        width = max(getattr(self, "n_features_in_", 0), max(weights, default=-1) + 1)
-        coefficients = np.zeros(width)
-        coefficients[list(weights)] = list(weights.values())
+        ids, weights = model.weights()
+        width = int(ids[-1]) + 1 - model.first_id if len(ids) else 0
+        coefficients = np.zeros(max(getattr(self, "n_features_in_", 0), width))
+        coefficients[ids - np.uint64(model.first_id)] = self._sign() * weights
         return coefficients
 
     def _intercept(self) -> float:
-        return self._sign() * self._fitted().weights()[1]
+        return self._sign() * self._fitted().intercept()
 
     def _sign(self) -> float:
         return 1.0
@@ -296,7 +297,13 @@ class StreamClassifier(ClassifierMixin, _StreamEstimator):  # type: ignore[misc]
         scores = self.decision_function(X)
         if len(self.classes_) == 1:
             return np.ones((len(scores), 1))
-        return np.column_stack([expit(-scores), expit(scores)])
+        odds = np.empty((len(scores), 2))
+        # The odds against each class. Where they overflow, its probability is rightly 0.
+        with np.errstate(over="ignore", under="ignore", divide="ignore"):
+            odds[:, 0] = against = np.exp(scores)
+            odds[:, 1] = 1 / against
+            odds += 1
+            return np.reciprocal(odds, out=odds)
 
     def predict_proba_one(self, x: dict[Any, Any]) -> dict[Any, float]:
         """The probability of each label that it has seen, for one row."""

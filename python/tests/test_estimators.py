@@ -10,6 +10,7 @@ import polars as pl
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from river import datasets, evaluate, metrics, preprocessing
+from scipy.special import expit
 from sklearn.datasets import dump_svmlight_file
 from sklearn.utils.estimator_checks import check_estimator
 from strsaga import StreamClassifier, StreamRegressor, _estimators
@@ -108,6 +109,24 @@ def test_tables_are_read_as_the_command_reads_them(frame: pd.DataFrame, command:
     assert [line.split()[0] for line in lines] == list(ours.predict(x))
     with pytest.raises(ValueError, match=r"lacks columns.*age"):
         theirs.predict(x.drop(columns="age"))
+
+
+@pytest.mark.parametrize("make", [pd.DataFrame, pl.DataFrame])
+def test_a_frame_of_numbers_keeps_large_ids_apart(make: Any) -> None:
+    y = np.arange(100) % 2
+    x = make({"count": y * 0 + 3, "share": np.ones(100, np.float32), "id": 2**60 + y})
+    assert StreamClassifier().fit(x, y).score(x, y) == 1
+
+
+def test_scores_are_the_product_with_the_coefficients(xy: Any) -> None:
+    x, y = xy
+    model = StreamClassifier().fit(x, y)
+    for rows in (1, 6, 599):
+        expected = x[:rows] @ model.coef_[0] + model.intercept_
+        assert_allclose(model.decision_function(x[:rows]), expected)
+    far = np.outer([-1e6, -30, 0, 30, 1e6], model.coef_)
+    scores = model.decision_function(far)
+    assert_allclose(model.predict_proba(far), np.column_stack([expit(-scores), expit(scores)]))
 
 
 def test_fit_is_not_misled_by_sorted_rows(xy: Any) -> None:
