@@ -108,23 +108,32 @@ def feed_batches(start: Callable[[], Any], batches: list[tuple[Any, Any]]) -> No
         model.partial_fit(x, y, classes=[0, 1])
 
 
+def compare(job: str, rows: int, rounds: int, *rivals: Callable[[], object]) -> None:
+    ours, theirs = (seconds / rows * 1e9 for seconds in best(rounds, *rivals))
+    print(
+        f"{job}: {ours:.0f} ns a row; SGDClassifier {theirs:.0f}; {theirs / ours:.1f} times as fast"
+    )
+
+
 def time_batches(rounds: int) -> None:
     rows = 50_000
     narrow = dense(rows, 20)
+    starts: list[Any] = [strsaga.StreamClassifier, partial(SGDClassifier, loss="log_loss")]
     for name, (x, y) in {
         "20 dense columns": narrow,
+        "20 columns of float32": (narrow[0].astype(np.float32), narrow[1]),
         "a DataFrame of 20": (pd.DataFrame(narrow[0]).add_prefix("x"), narrow[1]),
         "100 dense columns": dense(rows, 100),
         "30 of 100,000 columns": scattered(rows, 100_000, 30),
     }.items():
         for size in (100, 1000, 10_000):
             batches = [(x[at : at + size], y[at : at + size]) for at in range(0, rows, size)]
-            starts: list[Any] = [strsaga.StreamClassifier, partial(SGDClassifier, loss="log_loss")]
-            ours, theirs = best(rounds, *(partial(feed_batches, it, batches) for it in starts))
-            print(
-                f"partial_fit, {name}, batches of {size}: {ours / rows * 1e9:.0f} ns a row; "
-                f"SGDClassifier {theirs / rows * 1e9:.0f}; {theirs / ours:.1f} times as fast"
-            )
+            rivals = (partial(feed_batches, start, batches) for start in starts)
+            compare(f"partial_fit, {name}, batches of {size}", rows, rounds, *rivals)
+        models = [start().partial_fit(x, y, classes=[0, 1]) for start in starts]
+        for size in (100, rows):
+            rivals = (partial(model.predict_proba, x[:size]) for model in models)
+            compare(f"predict_proba, {name}, {size} rows", size, 5 * rounds, *rivals)
 
 
 def feed_rows(start: Callable[[], Any], rows: list[tuple[dict[str, float], bool]]) -> None:
