@@ -1,7 +1,7 @@
 """Set STRSAGA+ and STRSAGA-Newton beside the best tuned rival: the tables of docs/variants.md.
 
     pip install pandas scikit-learn
-    python scripts/compare_variants.py DATA_FOLDER [--only a9a] [--strsaga target/release/strsaga]
+    python scripts/compare_variants.py DATA_FOLDER [--only a9a]
 
 A data set whose file is not in DATA_FOLDER is left out, and named. Tuning the rivals takes minutes,
 so their runs are kept in --out and used again; delete that folder after changing one.
@@ -17,6 +17,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from common import parser_for
 from sklearn import datasets
 
 RATIOS = (1, 5)
@@ -133,12 +134,9 @@ def cells(case: Case, path: Path, budget: int, options: argparse.Namespace) -> l
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = parser_for(__doc__)
     parser.add_argument("data", type=Path, help="the folder of the data sets")
     parser.add_argument("--only", default="", help="only the data sets whose title has this text")
-    parser.add_argument("--strsaga", default="strsaga", help="the program")
     parser.add_argument("--out", type=Path, default=Path("results/variants"), help="for the runs")
     options = parser.parse_args()
     options.out.mkdir(parents=True, exist_ok=True)

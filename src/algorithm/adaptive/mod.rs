@@ -1,7 +1,7 @@
 //! Adaptive: eight Gaussian filters over the weights, blended by their recent skill.
 //!
 //! Each filter is one lane of a `Batch`, with its own prior and its own rate of forgetting.
-//! `docs/adaptive.md` gives the method.
+//! `docs/training.md` gives the method.
 
 mod blend;
 mod calibration;
@@ -73,9 +73,7 @@ impl Adaptive {
     #[inline(always)]
     fn learn_all(&mut self, rows: RowsView, mut report: impl FnMut(f64)) {
         self.filters.grow(rows.features());
-        vectorized(
-            #[inline(always)]
-            || {
+        vectorized!(|| {
                 for index in 0..rows.len() {
                     if index + 1 < rows.len() {
                         self.filters.expect(rows.row(index + 1));
@@ -165,9 +163,7 @@ impl Algorithm for Adaptive {
     }
 
     fn predict(&self, row: Row) -> f64 {
-        vectorized(
-            #[inline(always)]
-            || sum(self.filters.margin(row) * self.mix()),
+        vectorized!(|| sum(self.filters.margin(row) * self.mix()),
         )
     }
 
