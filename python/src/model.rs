@@ -7,7 +7,7 @@ use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyType};
-use strsaga::algorithm::{Ability, Kind, built_in};
+use strsaga::algorithm::Kind;
 use strsaga::data::Label;
 use strsaga::live::{Example, Learner, Prediction, Predictor, Settings};
 use strsaga::model::Loss;
@@ -42,8 +42,7 @@ impl Parameters {
         let usual = Settings::default();
         let kind = |name: String| {
             Kind::named(&name).ok_or_else(|| {
-                let kinds = built_in().iter().filter(|kind| kind.can(Ability::Train));
-                let names = Vec::from_iter(kinds.map(Kind::name)).join(", ");
+                let names = Kind::trainable_names();
                 invalid(format!("algorithm must be one of {names}, not {name:?}"))
             })
         };

@@ -73,6 +73,12 @@ impl Kind {
         built_in().iter().find(|kind| kind.name() == name).cloned()
     }
 
+    /// The names of the built-in algorithms that a live learner can use, as a list in words.
+    pub fn trainable_names() -> String {
+        let kinds = built_in().iter().filter(|kind| kind.can(Ability::Train));
+        Vec::from_iter(kinds.map(Self::name)).join(", ")
+    }
+
     /// A user's algorithm is not, even under the name of one that is.
     pub(crate) fn is_built_in(&self) -> bool {
         built_in().iter().any(|kind| Arc::ptr_eq(&kind.linear, &self.linear))

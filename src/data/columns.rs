@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::Label;
+use super::{Label, Role};
 
 /// A column of a table.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
@@ -52,6 +52,18 @@ pub struct Columns {
 }
 
 impl Columns {
+    /// Each column that is chosen for a role, and that role.
+    pub(super) fn choices(&self) -> impl Iterator<Item = (&ColumnName, Role)> {
+        let choices = [
+            (self.label.as_slice(), Role::Label),
+            (self.weight.as_slice(), Role::Weight),
+            (self.time.as_slice(), Role::Time),
+            (&self.ignore, Role::Ignored),
+            (&self.categorical, Role::Category),
+        ];
+        choices.into_iter().flat_map(|(columns, role)| columns.iter().map(move |it| (it, role)))
+    }
+
     /// Every column that is named.
     pub(super) fn mentioned(&self) -> impl Iterator<Item = &ColumnName> {
         let single = [&self.label, &self.weight, &self.time, &self.id].into_iter().flatten();

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use crate::algorithm::{Ability, Kind, MethodError, built_in};
+use crate::algorithm::{Kind, MethodError};
 use crate::data::{BadLabel, Label, MAX_MAGNITUDE, MAX_WEIGHT};
 use crate::output::OutputError;
 
@@ -16,7 +16,7 @@ pub enum LiveError {
     Setting { name: &'static str, requirement: &'static str, value: String },
     #[error("{name} is {given}, but the model has {saved}. Keep that, or train a new model")]
     Unchangeable { name: &'static str, given: String, saved: String },
-    #[error("{} runs only in experiments. Train with one of {}", .0.name(), trainable())]
+    #[error("{} runs only in experiments. Train with one of {}", .0.name(), Kind::trainable_names())]
     NotLive(Box<Kind>),
     #[error(transparent)]
     Method(#[from] MethodError),
@@ -54,11 +54,6 @@ pub enum LiveError {
          JSON, or train on smaller ids"
     )]
     LargeId(u64),
-}
-
-fn trainable() -> String {
-    let kinds = built_in().iter().filter(|kind| kind.can(Ability::Train));
-    kinds.map(Kind::name).collect::<Vec<_>>().join(", ")
 }
 
 /// Why a row is refused. The learner is then as it was before.

@@ -15,7 +15,6 @@
 //!
 //! A [`Learner`] takes rows from its caller, and `files` stores it. `stream` feeds it from files
 //! and pipes, as the commands do.
-#![cfg_attr(not(feature = "experiments"), allow(dead_code, reason = "`stream` uses it"))]
 
 mod engine;
 mod entries;

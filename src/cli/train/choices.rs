@@ -2,7 +2,7 @@
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use strsaga::algorithm::{Ability, Kind, built_in};
+use strsaga::algorithm::{Ability, Kind};
 use strsaga::data::Label;
 use strsaga::live::Settings;
 use strsaga::model::Loss;
@@ -100,7 +100,5 @@ fn loss(name: String) -> Loss {
 
 /// Knows the experiments' other algorithms too, so that the learner can refuse them by name.
 fn algorithm(name: &str) -> Result<Kind, String> {
-    let trainable = built_in().iter().filter(|kind| kind.can(Ability::Train)).map(Kind::name);
-    Kind::named(name)
-        .ok_or_else(|| format!("choose among {}", Vec::from_iter(trainable).join(", ")))
+    Kind::named(name).ok_or_else(|| format!("choose among {}", Kind::trainable_names()))
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::cell::{is_missing, is_number};
 use super::splitter::SampleRow;
-pub use super::wishes::Verdict;
+use super::wishes::Verdict;
 use super::{Purpose, Wishes, ratings};
 use crate::data::ColumnName;
 use crate::data::libsvm::finite;

@@ -3,9 +3,10 @@
 use super::arff::{self, Arff, Declared};
 use super::delimited::Delimited;
 use super::dialect::{self, SEPARATORS};
-use super::header::{self, Verdict};
+use super::header;
 use super::json::Json;
 use super::splitter::{SampleRow, Splitter};
+use super::wishes::Verdict;
 use super::{Purpose, TableFault, Wishes, kinds, ratings};
 use crate::data::error::Located;
 use crate::data::text::lines;

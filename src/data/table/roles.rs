@@ -8,7 +8,7 @@ use super::splitter::Splitter;
 use super::{Purpose, TableFault, Wishes, cell, kinds, ratings};
 use crate::data::encoding::{Column, boolean};
 use crate::data::excerpt::listed;
-use crate::data::{ColumnName, Encoding, Excerpt, Role};
+use crate::data::{ColumnName, Columns, Encoding, Excerpt, Role};
 
 /// An encoding, and where its columns are in one input.
 pub struct Binding {
@@ -34,6 +34,23 @@ pub fn bind(layout: &Layout, wishes: Wishes) -> Result<Binding, TableFault> {
             })
         }
         None => assign(layout, &names, wishes, id),
+    }
+}
+
+impl Encoding {
+    /// The first column that is chosen for something else than it is: its choice, and its role.
+    pub(crate) fn contradiction<'a>(
+        &self,
+        columns: &'a Columns,
+    ) -> Option<((&'a ColumnName, Role), Role)> {
+        let names = Vec::from_iter(self.columns.iter().map(|column| column.name.clone()));
+        let names = Names::new(&names);
+        // A column that it lacks is ignored anyway.
+        let role = |column| names.field(column).map_or(Role::Ignored, |it| self.columns[it].role);
+        columns.choices().map(|it| (it, role(it.0))).find(|&((_, chosen), role)| match role {
+            Role::Label | Role::TextLabel => !matches!(chosen, Role::Label | Role::Category),
+            role => role != chosen,
+        })
     }
 }
 
@@ -124,18 +141,17 @@ fn assign(
         roles[label] = Some(label_role(layout, label, wishes.purpose));
     }
     let is_nominal = |field| matches!(layout.types.get(field), Some(Declared::Nominal(_)));
-    let column = |&field: &usize| Column {
-        name: match layout.names[field].as_str() {
+    let column = |&field: &usize| {
+        let name = match layout.names[field].as_str() {
             "" => format!("column {}", field + 1),
             name => name.into(),
-        },
-        role: roles[field].unwrap_or_else(|| match layout.types.get(field) {
+        };
+        let role = roles[field].unwrap_or_else(|| match layout.types.get(field) {
             Some(Declared::Numeric) => Role::Number,
             Some(_) => Role::Category,
             None => kinds::infer(&layout.values(field)),
-        }),
-        sum: 0.0,
-        count: 0,
+        });
+        Column::new(name, role)
     };
     let columns: Vec<Column> = order.iter().map(column).collect();
     if !columns.iter().any(|column| column.role.is_feature()) {
@@ -150,25 +166,15 @@ fn assign(
 }
 
 fn chosen_roles(names: &Names, wishes: Wishes) -> Result<Vec<Option<Role>>, TableFault> {
-    let columns = wishes.columns;
-    let choices = [
-        (columns.label.as_slice(), Role::Label),
-        (columns.weight.as_slice(), Role::Weight),
-        (columns.time.as_slice(), Role::Time),
-        (&columns.ignore, Role::Ignored),
-        (&columns.categorical, Role::Category),
-    ];
     let mut roles = vec![None; names.all.len()];
-    for (chosen, role) in choices {
-        for column in chosen {
-            let field = names.field(column)?;
-            match roles[field].replace(role) {
-                Some(Role::Label) if role == Role::Category => roles[field] = Some(Role::Label),
-                Some(other) if other != role => {
-                    return Err(TableFault::TwoUses(Excerpt::of(names.all[field].as_bytes())));
-                }
-                _ => {}
+    for (column, role) in wishes.columns.choices() {
+        let field = names.field(column)?;
+        match roles[field].replace(role) {
+            Some(Role::Label) if role == Role::Category => roles[field] = Some(Role::Label),
+            Some(other) if other != role => {
+                return Err(TableFault::TwoUses(Excerpt::of(names.all[field].as_bytes())));
             }
+            _ => {}
         }
     }
     Ok(roles)

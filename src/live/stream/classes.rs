@@ -1,6 +1,6 @@
 //! Keeps a stray label from being taken for one of a stream's two classes.
 
-use super::source::Batch;
+use super::batch::Batch;
 use crate::data::{Label, LabelMap};
 use crate::live::Learner;
 

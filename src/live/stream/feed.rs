@@ -7,7 +7,8 @@ use std::{io, thread};
 
 use indicatif::HumanCount;
 
-use super::source::{Batch, Source};
+use super::batch::Batch;
+use super::source::Source;
 use super::trail::Trail;
 use super::{Report, StreamError};
 

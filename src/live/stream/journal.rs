@@ -1,8 +1,8 @@
 //! What a trainer writes beside its model as it goes: its progress, and its predictions.
 
 use super::answers::Answers;
+use super::batch::{Batch, Head};
 use super::log::{Log, ProgressLog};
-use super::source::{Batch, Head};
 use super::{Inputs, StreamError};
 use crate::live::Learner;
 

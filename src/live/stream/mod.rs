@@ -4,13 +4,16 @@
 //! A [`Training`] opens the outputs and runs a `session` on the feed; a [`Serving`] answers it.
 
 mod answers;
+mod batch;
 mod classes;
 mod clock;
 mod ending;
 mod error;
 mod feed;
+mod inputs;
 mod journal;
 mod log;
+mod memory;
 mod options;
 mod report;
 mod resume;
@@ -22,8 +25,8 @@ mod trail;
 mod training;
 
 pub use error::StreamError;
+pub use inputs::Inputs;
 pub use options::{Start, TrainingOptions};
 pub use report::Report;
 pub use serving::{Scores, Serving};
-pub use source::Inputs;
 pub use training::Training;

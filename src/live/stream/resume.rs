@@ -6,8 +6,9 @@ use foldhash::fast::RandomState;
 use indicatif::HumanCount;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::batch::Batch;
 use super::feed::Event;
-use super::source::{Batch, Reading, Source};
+use super::source::{Reading, Source};
 use super::trail::Trail;
 use super::{Report, StreamError};
 use crate::data::DataError;

@@ -6,10 +6,11 @@ use std::time::{Duration, SystemTime};
 use same_file::Handle;
 
 use super::answers::Answers;
+use super::batch::Batch;
 use super::feed::{Event, Feed};
 use super::log::Log;
 use super::report::Reporter;
-use super::source::{Batch, Reading, Source};
+use super::source::{Reading, Source};
 use super::{Inputs, Report, StreamError};
 use crate::data::LabelMap;
 use crate::live::numbering::Numbering;
@@ -157,7 +158,7 @@ impl Serving {
     ) -> Result<(), StreamError> {
         let Some(numbering) = seen else { return Ok(()) };
         let is_early = numbering.rows < JUDGED_ROWS;
-        batch.heads.iter().for_each(|head| numbering.add(batch.entries(head)));
+        batch.rows().for_each(|row| numbering.add(row));
         match model.numbering.shift_of(numbering) {
             Some(shift) if shift.is_certain && is_early => {
                 return Err(StreamError::ShiftedIds(shift.describe(&self.inputs.name())));

@@ -7,17 +7,18 @@ use std::{mem, thread};
 
 use indicatif::HumanCount;
 
+use super::batch::{Batch, Head};
 use super::classes::ClassWatch;
 use super::clock::Clock;
 use super::feed::{Event, Feed};
 use super::journal::Journal;
+use super::memory::MemoryWatch;
 use super::options::{Start, TrainingOptions};
 use super::report::Reporter;
 use super::resume;
-use super::source::{Batch, Head, Reading};
+use super::source::Reading;
 use super::trail::Trail;
 use super::{Report, StreamError, ending};
-use crate::data::available_memory;
 use crate::live::engine::Hurry;
 use crate::live::names::Names;
 use crate::live::numbering::Numbering;
@@ -30,10 +31,6 @@ use crate::output::Output;
 const PATIENCE: Duration = Duration::from_millis(200);
 /// After a request to stop, the rows that have been read get their budget for this long.
 const GRACE: Duration = Duration::from_millis(300);
-/// The growth in entries, or in ids, between two looks at the free memory.
-const GROWTH_PER_LOOK: usize = 500_000;
-/// An id takes about as much memory as this many entries.
-const ENTRIES_PER_ID: usize = 25;
 /// A third label among this many first rows points to a wrong loss, and no model is saved.
 const FIRST_ROWS: u64 = 100;
 
@@ -56,7 +53,7 @@ pub(super) struct Session<'a> {
     /// That of the model before this run, until a shift from it has been reported.
     earlier_numbering: Option<Numbering>,
     has_warned_of_order: bool,
-    growth: usize,
+    memory: MemoryWatch,
     /// What the model file holds, if that is this learner, and when that was last checked.
     saved: Option<(Status, u64)>,
     saved_at: Instant,
@@ -87,7 +84,7 @@ impl<'a> Session<'a> {
             numbering: Numbering::default(),
             earlier_numbering: is_resumed.then_some(learner.history.numbering),
             has_warned_of_order: false,
-            growth: status.features * ENTRIES_PER_ID + learner.held.view().nonzeros(),
+            memory: MemoryWatch::new(&learner),
             saved: (is_resumed && !is_changed).then_some((status, learner.bookmark.position)),
             saved_at: Instant::now(),
             learner,
@@ -105,7 +102,7 @@ impl<'a> Session<'a> {
             }
         };
         // A model that leaves no room to work in is refused, and stays as it is.
-        self.check_memory()?;
+        self.memory.check(&self.learner)?;
         let mut outcome = self.train(hurry);
         let is_misled = match &outcome {
             Err(
@@ -242,11 +239,8 @@ impl<'a> Session<'a> {
         if let Some(error) = batch.bad_line.take() {
             self.skip(error.into())?;
         }
-        self.growth += self.learner.features.ids.len().saturating_sub(features) * ENTRIES_PER_ID;
-        if self.learner.settings.keeps_rows() {
-            self.growth += batch.heads.iter().map(|it| batch.entries(it).len() + 8).sum::<usize>();
-        }
-        self.check_memory()
+        self.memory.add(&self.learner, features, batch);
+        Ok(self.memory.check(&self.learner)?)
     }
 
     /// Learns from the first of these rows, or skips it, and perhaps more. Returns their number.
@@ -316,18 +310,6 @@ impl<'a> Session<'a> {
             ending::warn_of_order(&mut self.reporter);
         }
         self.journal.flush()
-    }
-
-    /// Stops while there is still room for the algorithm's tables to double, and for saving.
-    fn check_memory(&mut self) -> Result<(), StreamError> {
-        if self.growth < GROWTH_PER_LOOK {
-            return Ok(());
-        }
-        self.growth = 0;
-        let Status { sample_size, features, .. } = self.learner.status();
-        let per_id = if self.learner.settings.keeps_rows() { 250 } else { 500 };
-        let needed = (32 << 20) + 48 * sample_size + per_id * features;
-        if available_memory() < needed as u64 { Err(LiveError::Full.into()) } else { Ok(()) }
     }
 
     fn record(&mut self) -> Result<(), StreamError> {

@@ -9,7 +9,8 @@ use std::path::Path;
 use rand::seq::SliceRandom;
 
 use super::StreamError;
-use super::source::{Batch, Reading, Source};
+use super::batch::Batch;
+use super::source::{Reading, Source};
 use crate::data::Label;
 use crate::live::engine::Engine;
 use crate::live::{Example, Learner, LiveError};

@@ -1,14 +1,12 @@
 //! Reads several inputs as one stream, into batches of rows.
 
-use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Report;
-use crate::data::{Columns, DataError, Encoding, Label, RowReader};
-use crate::live::Example;
-use crate::live::names::Names;
+use super::batch::{Batch, Head};
+use super::{Inputs, Report};
+use crate::data::{DataError, Encoding, RowReader};
 use crate::model::Loss;
 
 /// After this many names a source names every id anew, so that its reader may drop some.
@@ -18,41 +16,6 @@ const REMEMBERED: usize = 1 << 14;
 /// A batch with both so many entries and rows is handed on, so that learning need not wait.
 const FULL_ENTRIES: usize = 8192;
 const FULL_ROWS: usize = 128;
-
-/// Where rows come from: LIBSVM text or tables, plain or compressed.
-#[derive(Clone, Debug, Default)]
-pub struct Inputs {
-    /// Files or named pipes, which are read in turn. `-` is standard input.
-    pub paths: Vec<PathBuf>,
-    /// The choice of a table's columns.
-    pub columns: Columns,
-}
-
-impl Inputs {
-    /// What messages call them.
-    pub(super) fn name(&self) -> String {
-        Vec::from_iter(self.paths.iter().map(|path| name(path))).join(" + ")
-    }
-
-    pub(super) fn name_of(&self, batch: &Batch) -> String {
-        name(&self.paths[batch.input])
-    }
-
-    /// Whether they can be read twice.
-    pub(super) fn are_files(&self) -> bool {
-        self.paths.iter().all(|path| path != "-" && path.is_file())
-    }
-
-    /// Finds a wrong path before the inputs ahead of it are read.
-    pub(super) fn check(&self) -> Result<(), DataError> {
-        let mut wrong = self.paths.iter().filter(|it| *it != "-" && (!it.exists() || it.is_dir()));
-        wrong.try_for_each(|path| RowReader::open(path).map(drop))
-    }
-}
-
-fn name(path: &Path) -> String {
-    if path == "-" { "standard input".into() } else { path.display().to_string() }
-}
 
 /// How to read some inputs.
 #[derive(Clone)]
@@ -64,79 +27,6 @@ pub(super) struct Reading {
     pub known: Option<Option<Encoding>>,
     /// Whether the rows get hashes, and a table's ids get names.
     pub is_for_training: bool,
-}
-
-/// Rows of one input that arrived together.
-#[derive(Default)]
-pub(super) struct Batch {
-    input: usize,
-    pub heads: Vec<Head>,
-    entries: Vec<(u64, f64)>,
-    text: String,
-    /// What is wrong with the line after the rows.
-    pub bad_line: Option<DataError>,
-    /// Whether the reader has taken no further rows from its input.
-    pub is_drained: bool,
-    /// A table's, after the last row.
-    pub encoding: Option<Encoding>,
-    /// The names of a table's ids, but for some that have been named before.
-    pub names: Names,
-    /// After this batch, every id is named anew.
-    pub forgets_names: bool,
-    pub reports: Vec<Report>,
-}
-
-/// All of a row but its entries and its text.
-pub(super) struct Head {
-    pub line: u64,
-    pub hash: u64,
-    pub weight: f64,
-    label: Option<Label<Range<usize>>>,
-    name: Option<Range<usize>>,
-    entries: Range<usize>,
-}
-
-impl Batch {
-    #[inline(always)]
-    pub fn entries(&self, head: &Head) -> &[(u64, f64)] {
-        &self.entries[head.entries.clone()]
-    }
-
-    /// The entries of each row.
-    pub fn rows(&self) -> impl Iterator<Item = &[(u64, f64)]> + Clone {
-        self.heads.iter().map(|head| self.entries(head))
-    }
-
-    /// Only for a source that needs labels.
-    #[inline(always)]
-    pub fn label(&self, head: &Head) -> Label<&str> {
-        head.label.clone().expect("the reader requires labels").map_text(|text| &self.text[text])
-    }
-
-    #[inline(always)]
-    pub fn example(&self, head: &Head) -> Example<'_> {
-        Example { label: self.label(head), weight: head.weight, entries: self.entries(head) }
-    }
-
-    #[inline(always)]
-    pub fn name(&self, head: &Head) -> Option<&str> {
-        head.name.clone().map(|name| &self.text[name])
-    }
-
-    /// Empties it, and keeps the room.
-    pub fn clear(&mut self) {
-        self.heads.clear();
-        self.entries.clear();
-        self.text.clear();
-        self.names.clear();
-        self.reports.clear();
-        (self.bad_line, self.encoding, self.forgets_names) = (None, None, false);
-    }
-
-    fn keep(&mut self, text: &str) -> Range<usize> {
-        self.text.push_str(text);
-        self.text.len() - text.len()..self.text.len()
-    }
 }
 
 /// The ids that have been named lately. Each has one slot, from which it pushes out another.

@@ -10,7 +10,7 @@ use super::options::{Start, TrainingOptions};
 use super::report::Reporter;
 use super::session::Session;
 use super::{Report, StreamError};
-use crate::data::{ColumnName, Columns, Encoding, Role};
+use crate::data::{Columns, Encoding, Role};
 use crate::live::{Learner, Settings};
 use crate::output::{Lock, Output, Outputs};
 
@@ -123,33 +123,14 @@ impl Training {
 
 /// A column may be chosen again for what it is, but not for anything else.
 fn check_columns(columns: &Columns, encoding: &Encoding) -> Result<(), StreamError> {
-    let choices: [(&[ColumnName], _, &[Role]); 5] = [
-        (columns.label.as_slice(), "the label", &[Role::Label, Role::TextLabel]),
-        (columns.weight.as_slice(), "the weight", &[Role::Weight]),
-        (columns.time.as_slice(), "the time", &[Role::Time]),
-        (&columns.ignore, "ignored", &[Role::Ignored]),
-        (&columns.categorical, "categories", &[Role::Category, Role::Label, Role::TextLabel]),
-    ];
-    for (chosen, given, roles) in choices {
-        for column in chosen {
-            let at = |number: usize| encoding.columns().nth(number.checked_sub(1)?);
-            let found = match column {
-                ColumnName::Number(number) => at(*number),
-                ColumnName::Name(name) => (encoding.columns().find(|it| it.0 == name))
-                    .or_else(|| {
-                        encoding
-                            .columns()
-                            .find(|it| it.0.to_lowercase() == name.trim().to_lowercase())
-                    })
-                    .or_else(|| at(name.parse().ok()?)),
-            };
-            // A column that the model lacks is ignored anyway.
-            let role = found.map_or(Role::Ignored, |(_, role)| role);
-            if !roles.contains(&role) {
-                let (column, saved) = (column.to_string(), format!("{role:?}").to_lowercase());
-                return Err(StreamError::OtherColumns { column, saved, given });
-            }
-        }
-    }
-    Ok(())
+    let Some(((column, chosen), saved)) = encoding.contradiction(columns) else { return Ok(()) };
+    let given = match chosen {
+        Role::Label => "the label",
+        Role::Weight => "the weight",
+        Role::Time => "the time",
+        Role::Ignored => "ignored",
+        _ => "categories",
+    };
+    let (column, saved) = (column.to_string(), format!("{saved:?}").to_lowercase());
+    Err(StreamError::OtherColumns { column, saved, given })
 }

@@ -112,8 +112,9 @@ fn columns_score_as_their_rows_do() {
 
 #[test]
 fn ids_that_are_forgotten_and_come_back_have_their_names() {
-    let user =
-        |row: u64| format!("u{}", if row % 2 == 0 { row % 6000 } else { row * row % 150_001 });
+    let user = |row: u64| {
+        format!("u{}", if row.is_multiple_of(2) { row % 6000 } else { row * row % 150_001 })
+    };
     let (workspace, mut table) = (Workspace::new(""), "user,label\n".to_owned());
     let mut learner = Learner::new(Settings { max_ids: 2000, ..Settings::default() }).unwrap();
     for row in 0..200_000 {
