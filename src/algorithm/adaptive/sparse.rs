@@ -1,5 +1,7 @@
 //! The sparse columns: each weight stands alone, and costs nothing in the rows that lack it.
 
+use std::hint::black_box;
+
 use super::evidence::{Evidence, Forecast};
 use super::priors::Priors;
 use super::scale::{Scale, change_of_prior};
@@ -97,7 +99,8 @@ impl Sparse {
             doubt = doubt + (widen(&column.variance) + walk) * (z * z);
             *value = z;
         }
-        Forecast { margin: margin * self.mean_unit, doubt }
+        // If the compiler sees that the lanes are later tested one by one, it splits the vector.
+        Forecast { margin: margin * self.mean_unit, doubt: black_box(doubt) }
     }
 
     /// Learns from the (column, z) of a forecast.

@@ -219,3 +219,24 @@ fn value<'t>(
     }
     Ok((record.end_copied(start), rest))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::record::trial::{cells, lines};
+    use super::*;
+
+    #[test]
+    fn a_row_that_is_cut_in_place_has_the_cells_of_a_copied_one() {
+        let (format, mut plain) = (Arff::new(&[Declared::Numeric, Declared::Text]), 0);
+        for text in lines(b",1? '%") {
+            let (line, mut cut, mut copied) =
+                (text.trim_ascii(), Record::default(), Record::default());
+            if cut_plain(&text, line, &mut cut) {
+                assert_eq!(format.dense(line, &mut copied), Ok(&[][..]));
+                assert_eq!(cells(&cut, &text), cells(&copied, &text), "{}", text.escape_ascii());
+                plain += 1;
+            }
+        }
+        assert!(plain > 100);
+    }
+}

@@ -134,10 +134,10 @@ impl Collector {
             self.owners.push(column as u32);
             self.tally(column).marks += 1;
         }
-        FIRST_MARK
-            .checked_add(index)
-            .filter(|&key| key < u32::MAX)
-            .ok_or(DataFault::TooManyNonzeros)
+        match FIRST_MARK.checked_add(index) {
+            Some(key) if key < u32::MAX => Ok(key),
+            _ => Err(DataFault::TooManyNonzeros),
+        }
     }
 
     fn tally(&mut self, column: usize) -> &mut Tally {

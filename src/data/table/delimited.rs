@@ -160,3 +160,24 @@ impl Delimited {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::record::trial::{cells, lines};
+    use super::*;
+
+    #[test]
+    fn a_quoted_row_that_is_cut_in_place_has_the_cells_of_a_copied_one() {
+        let (format, mut quoted) = (Delimited::new(b',', b'"'), 0);
+        for text in lines(b"\",a ") {
+            let (mut cut, mut copied) = (Record::default(), Record::default());
+            if format.cut_quoted(&text, 0..text.len(), &mut cut) {
+                let split = format.unquote(&text, 0..text.len(), &mut copied);
+                assert!(matches!(split, Ok(Split::Row)));
+                assert_eq!(cells(&cut, &text), cells(&copied, &text), "{}", text.escape_ascii());
+                quoted += usize::from(text.contains(&b'"'));
+            }
+        }
+        assert!(quoted > 100);
+    }
+}

@@ -168,3 +168,25 @@ impl Quoting<'_> {
         Some((&text[end..], quote.is_some() && !text[..end].trim_ascii().is_empty()))
     }
 }
+
+/// For tests that set a quick way to cut rows against the general one.
+#[cfg(test)]
+pub mod trial {
+    use super::Record;
+
+    /// Every line of up to six of these bytes.
+    pub fn lines(bytes: &[u8]) -> impl Iterator<Item = Vec<u8>> {
+        let base = bytes.len();
+        (1..=6).flat_map(move |length| {
+            let digits =
+                move |number| (0..length).map(move |place| number / base.pow(place) % base);
+            (0..base.pow(length))
+                .map(move |number: usize| digits(number).map(|it| bytes[it]).collect())
+        })
+    }
+
+    pub fn cells(record: &Record, text: &[u8]) -> Vec<Vec<u8>> {
+        let cells = record.cells(text);
+        (0..cells.len()).map(|field| cells.get(field).to_vec()).collect()
+    }
+}
