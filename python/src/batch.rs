@@ -2,7 +2,7 @@
 
 use pyo3::prelude::*;
 use strsaga::data::{Field, GivenColumn, Label};
-use strsaga::live::{Example, Learner, LiveError, Prediction, Predictor};
+use strsaga::live::{Example, Learner, LiveError, Predictor};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::error::{self, invalid};
@@ -154,8 +154,20 @@ impl<'a> Batch<'a> {
                 scores.iter_mut().for_each(|score| *score += model.intercept().unwrap_or(0.0));
                 Ok(scores)
             }
-            Self::Matrix(..) => {
-                self.row_scores(|it| model.predict(it), |it| model.predict_named(it))
+            Self::Matrix(matrix, first_id) => {
+                let (mut entries, mut scores, run) =
+                    (Vec::new(), Vec::new(), self.rows_with(RUN_VALUES));
+                for first in (0..self.len()).step_by(run) {
+                    let mut ends = vec![0];
+                    entries.clear();
+                    for row in (first..self.len()).take(run) {
+                        matrix.append_row(row, *first_id, &mut entries);
+                        ends.push(entries.len());
+                    }
+                    scores
+                        .extend(model.score_rows(ends.windows(2).map(|it| &entries[it[0]..it[1]])));
+                }
+                Ok(scores)
             }
             Self::Frame(columns) => {
                 let fields = |column| (0..self.len()).map(move |row| field(column, row));
@@ -165,20 +177,17 @@ impl<'a> Batch<'a> {
         }
     }
 
-    /// [`Batch::scores`], one row at a time.
-    pub fn row_scores(
-        &self,
-        by_id: impl Fn(&[(u64, f64)]) -> Prediction,
-        by_name: impl Fn(&[(&str, Field)]) -> Result<Prediction, LiveError>,
-    ) -> PyResult<Vec<f64>> {
+    /// [`Batch::scores`] by a learner, one row at a time.
+    pub fn row_scores(&self, learner: &Learner) -> PyResult<Vec<f64>> {
         let mut entries = Vec::new();
         let score = |row| match self {
             Self::Matrix(matrix, first_id) => {
                 entries.clear();
                 matrix.append_row(row, *first_id, &mut entries);
-                Ok(by_id(&entries).score)
+                Ok(learner.predict(&entries).score)
             }
-            Self::Frame(columns) => by_name(&Vec::from_iter(Self::fields(columns, row)))
+            Self::Frame(columns) => learner
+                .predict_named(&Vec::from_iter(Self::fields(columns, row)))
                 .map(|it| it.score)
                 .map_err(|error| in_row(row, error)),
         };

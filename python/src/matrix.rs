@@ -1,5 +1,8 @@
 //! NumPy's and SciPy's matrices, read in place.
 
+use std::iter::zip;
+use std::ops::Range;
+
 use numpy::ndarray::{ArrayView2, ArrayViewMut1};
 use numpy::{PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
@@ -68,6 +71,18 @@ impl IndexView<'_> {
         match self {
             Self::Narrow(indices) => indices[place] as usize,
             Self::Wide(indices) => indices[place] as usize,
+        }
+    }
+
+    /// Visits the index and the value at each of these places.
+    #[inline(always)]
+    fn pair(self, values: &[f64], places: Range<usize>, mut visit: impl FnMut(usize, f64)) {
+        let values = &values[places.clone()];
+        match self {
+            Self::Narrow(all) => {
+                zip(&all[places], values).for_each(|(&i, &x)| visit(i as usize, x))
+            }
+            Self::Wide(all) => zip(&all[places], values).for_each(|(&i, &x)| visit(i as usize, x)),
         }
     }
 
@@ -178,12 +193,12 @@ impl View<'_> {
             Self::Sparse { values, columns, ends, .. } => {
                 let mut entries = Vec::new();
                 for (row, sum) in sums.iter_mut().enumerate() {
-                    let (mut least, mut in_order) = (0, true);
-                    for at in ends.at(row)..ends.at(row + 1) {
-                        let column = columns.at(at);
+                    let (mut total, mut least, mut in_order) = (0.0, 0, true);
+                    columns.pair(values, ends.at(row)..ends.at(row + 1), |column, value| {
                         in_order &= column >= std::mem::replace(&mut least, column + 1);
-                        *sum += values[at] * vector[column];
-                    }
+                        total += value * vector[column];
+                    });
+                    *sum = total;
                     if !in_order {
                         self.append_row(row, 0, &mut entries);
                         let add = |sum, (at, value): (u64, f64)| sum + value * vector[at as usize];
@@ -214,11 +229,15 @@ impl View<'_> {
                 }
             }
             Self::Sparse { values, columns, ends, .. } => {
-                entries.extend((ends.at(row)..ends.at(row + 1)).map(|at| {
-                    is_tidy &= values[at] != 0.0;
-                    (first_id + columns.at(at) as u64, values[at])
-                }));
-                if !entries[start..].is_sorted_by(|one, next| one.0 < next.0) {
+                let (places, mut least, mut in_order) = (ends.at(row)..ends.at(row + 1), 0, true);
+                entries.resize(start + places.len(), (0, 0.0));
+                let mut room = entries[start..].iter_mut();
+                columns.pair(values, places, |column, value| {
+                    in_order &= column >= std::mem::replace(&mut least, column + 1);
+                    is_tidy &= value != 0.0;
+                    *room.next().expect("it has been made") = (first_id + column as u64, value);
+                });
+                if !in_order {
                     entries[start..].sort_by_key(|&(id, _)| id);
                     for at in start + 1..entries.len() {
                         if entries[at].0 == entries[at - 1].0 {

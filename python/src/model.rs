@@ -200,7 +200,7 @@ impl Model {
         let scores = py.detach(|| {
             // A few rows are not worth a copy of all the weights.
             if !learner.settings().keeps_rows() && batch.size() < learner.status().features {
-                return batch.row_scores(|it| learner.predict(it), |it| learner.predict_named(it));
+                return batch.row_scores(learner);
             }
             batch.scores(self.predictor()?)
         });

@@ -15,24 +15,24 @@ pub fn with_fields<T>(
 ) -> PyResult<T> {
     let mut items = Vec::with_capacity(row.len());
     for (key, value) in row {
-        let name = key.cast_into::<PyString>().or_else(|other| other.into_inner().str())?;
-        items.push((name, value));
+        // The exact test takes no call.
+        let is_text = key.is_exact_instance_of::<PyString>() || key.is_instance_of::<PyString>();
+        items.push((if is_text { key } else { key.str()?.into_any() }, value));
     }
-    let mut fields = Vec::with_capacity(items.len());
-    for (name, value) in &items {
-        let name = name.to_str()?;
-        fields.push((name, field(name, value)?));
+    let mut fields = vec![("", Field::Missing); items.len()];
+    for ((name, field), (key, value)) in fields.iter_mut().zip(&items) {
+        *name = key.cast_exact::<PyString>().or_else(|_| key.cast())?.to_str()?;
+        match value.cast_exact::<PyFloat>() {
+            Ok(number) => *field = Field::Number(number.value()),
+            Err(_) => *field = other_field(name, value)?,
+        }
     }
     then(&fields)
 }
 
-#[inline]
-fn field<'a>(name: &str, value: &'a Bound<PyAny>) -> PyResult<Field<'a>> {
-    if let Ok(number) = value.cast_exact::<PyFloat>() {
-        Ok(Field::Number(number.value()))
-    } else if let Some(whole) =
-        value.cast_exact::<PyInt>().ok().and_then(|it| it.extract::<i64>().ok())
-    {
+/// A value that is no plain float.
+fn other_field<'a>(name: &str, value: &'a Bound<PyAny>) -> PyResult<Field<'a>> {
+    if let Some(whole) = value.cast_exact::<PyInt>().ok().and_then(|it| it.extract::<i64>().ok()) {
         // Python would make a float of it first.
         Ok(Field::Number(whole as f64))
     } else if let Ok(text) = value.cast::<PyString>() {

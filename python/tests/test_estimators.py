@@ -10,6 +10,7 @@ import polars as pl
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from river import datasets, evaluate, metrics, preprocessing
+from scipy import sparse
 from scipy.special import expit
 from sklearn.datasets import dump_svmlight_file
 from sklearn.utils.estimator_checks import check_estimator
@@ -124,6 +125,9 @@ def test_scores_are_the_product_with_the_coefficients(xy: Any) -> None:
     for rows in (1, 6, 599):
         expected = x[:rows] @ model.coef_[0] + model.intercept_
         assert_allclose(model.decision_function(x[:rows]), expected)
+    padded = sparse.hstack([x, sparse.csr_array((600, 100_000))], format="csr")
+    expected = model.decision_function(x)
+    assert_array_equal(StreamClassifier().fit(padded, y).decision_function(padded), expected)
     far = np.outer([-1e6, -30, 0, 30, 1e6], model.coef_)
     scores = model.decision_function(far)
     assert_allclose(model.predict_proba(far), np.column_stack([expit(-scores), expit(scores)]))

@@ -88,11 +88,9 @@ impl Predictor {
         self.sum(entries, entries.iter().map(|&(id, _)| index.find(id)))
     }
 
-    /// Looks up all the ids before it adds any weight, so that the waits for memory overlap.
-    pub(super) fn scores<'a>(
-        &self,
-        rows: impl Iterator<Item = &'a [(u64, f64)]> + Clone,
-    ) -> Vec<f64> {
+    /// The score of each row. A large model is faster on some thousand entries at a time than on
+    /// single rows, since its waits for memory then overlap.
+    pub fn score_rows<'a>(&self, rows: impl Iterator<Item = &'a [(u64, f64)]> + Clone) -> Vec<f64> {
         let (index, mut keys) = (self.index(), Vec::new());
         if index.len() <= CACHED_WEIGHTS {
             return rows.map(|row| self.score(row)).collect();

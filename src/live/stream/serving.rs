@@ -57,7 +57,7 @@ impl Serving {
         let (mut log, mut answers) = (Log::new(output, None)?, Answers::new(&self.inputs));
         self.serve(false, listener, |model, batch, _| {
             answers.text.clear();
-            for (head, score) in batch.heads.iter().zip(model.scores(batch.rows())) {
+            for (head, score) in batch.heads.iter().zip(model.score_rows(batch.rows())) {
                 answers.add(batch.name(head), &model.labels, score);
             }
             if batch.bad_line.is_some() && self.skips_bad_lines {
@@ -75,7 +75,7 @@ impl Serving {
             let mut labels = model.labels.clone();
             // The saved weights already rise with the positive label.
             let sign = labels.sign();
-            let rows = batch.heads.iter().zip(model.scores(batch.rows()));
+            let rows = batch.heads.iter().zip(model.score_rows(batch.rows()));
             for (head, score) in rows.filter(|(head, _)| head.weight > 0.0) {
                 match labels.target(batch.label(head)) {
                     Ok(target) => {
