@@ -1,6 +1,6 @@
 //! Factorization at the default rank, compiled for that rank.
 
-use super::kernel::Lanes;
+use super::kernel::{Lanes, Parts};
 use super::{Factorization, Loss, Model};
 use crate::data::Row;
 
@@ -17,12 +17,13 @@ impl UsualRank {
     }
 
     #[inline(always)]
-    pub fn general(&self) -> Factorization {
+    fn general(&self) -> Factorization {
         Factorization { rank: RANK, ..self.0 }
     }
 }
 
 impl Model for UsualRank {
+    type Number = f64;
     type Gradient = [f64; 2 * RANK];
 
     #[inline(always)]
@@ -30,8 +31,9 @@ impl Model for UsualRank {
         [0.0; 2 * RANK]
     }
 
+    #[inline(always)]
     fn dimension(&self, features: usize) -> usize {
-        self.0.dimension(features)
+        self.general().dimension(features)
     }
 
     fn initial_weight(&self, index: usize) -> f64 {
@@ -49,17 +51,29 @@ impl Model for UsualRank {
     }
 
     #[inline(always)]
-    fn gradient<V: Lanes>(&self, row: Row, cells: &[V], mix: V, gradient: &mut Self::Gradient) {
+    fn gradient<const P: usize>(
+        &self,
+        row: Row,
+        cells: &[Parts<f64, P>],
+        mix: Parts<f64, P>,
+        gradient: &mut Self::Gradient,
+    ) {
         self.general().slopes(row, cells, mix, gradient);
     }
 
     #[inline(always)]
-    fn add<V: Lanes>(&self, row: Row, gradient: &Self::Gradient, mix: V, cells: &mut [V]) {
+    fn add<const P: usize>(
+        &self,
+        row: Row,
+        gradient: &Self::Gradient,
+        mix: Parts<f64, P>,
+        cells: &mut [Parts<f64, P>],
+    ) {
         self.general().add_slopes(row, gradient, mix, cells);
     }
 
     #[inline(always)]
-    fn predict<V: Lanes>(&self, row: Row, weights: &[V]) -> (V, V) {
+    fn predict<V: Lanes>(&self, row: Row, weights: &[V]) -> V {
         self.general().predict(row, weights)
     }
 }

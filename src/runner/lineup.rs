@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use rayon::prelude::*;
-
+use super::memo::Memo;
 use super::pilot::{Pilot, pilot_count};
+use super::race::Race;
 use super::search::{Rungs, Search};
 use super::{Contender, timing};
 use crate::algorithm::{Ability, Choice, Kind, Method, STEP_SIZE, Setting};
 use crate::config::plan::Entrant;
-use crate::results::{AlgorithmRecord, Candidate, geometric_mean};
+use crate::model::kernel::{Batch, Lanes};
+use crate::results::{AlgorithmRecord, Candidate};
 
 /// An entrant that is ready to run.
 #[derive(Clone, Debug)]
@@ -52,22 +53,35 @@ impl Tryout<'_> {
         let contender =
             |rungs: &Rungs| self.contender(entrant, cost.unwrap_or(1.0), &ladders, rungs);
         let pilots = &self.pilots[..pilot_count(ladders.len(), self.heavy_tail)];
-        let score = |rungs: &Rungs| {
+        let pilots: Vec<_> = pilots.iter().filter(|pilot| pilot.weight() > 0.0).collect();
+        let (mut race, mut runs) =
+            (Race::new(pilots.iter().map(|it| it.weight()).collect()), vec![]);
+        let (steps, known) = (StepSizes::of(entrant, &ladders, &start), Memo::default());
+        let mut score = |rungs: &Rungs| {
             let contender = contender(rungs);
-            let scores: Vec<f64> =
-                pilots.par_iter().flat_map_iter(|pilot| pilot.scores(&contender)).collect();
+            let abreast = |pilot: usize| {
+                let (group, lane, sizes) = steps.as_ref()?.around(rungs[0]);
+                Some(
+                    known.get_or((pilot, group), || pilots[pilot].scores(&contender, sizes))?.0
+                        [lane],
+                )
+            };
+            let standing = race
+                .enter(&|pilot| abreast(pilot).unwrap_or_else(|| pilots[pilot].score(&contender)));
+            runs.push(standing.pilots);
             // Without a row to score, all candidates are alike.
-            if scores.is_empty() { f64::MAX } else { geometric_mean(&scores).min(f64::INFINITY) }
+            if pilots.is_empty() { f64::MAX } else { standing.score }
         };
         let heights: Vec<usize> = ladders.iter().map(Vec::len).collect();
-        let Search { best, tried, .. } = Search::run(&heights, start, &score);
+        let Search { tried, best, .. } = Search::run(&heights, start, &mut score);
         let settings = |rungs: &Rungs| -> BTreeMap<_, _> {
             choices(entrant, &ladders, rungs).map(|(name, it)| (name.to_owned(), it)).collect()
         };
-        let candidate = |(rungs, &score): (&Rungs, &f64)| Candidate {
+        let candidate = |((rungs, &score), pilots): ((&Rungs, &f64), usize)| Candidate {
             algorithm: entrant.label.clone(),
             settings: settings(rungs),
             score,
+            pilots: Some(pilots),
             chosen: *rungs == best,
         };
         let (contender, mut chosen) = (contender(&best), settings(&best));
@@ -77,7 +91,7 @@ impl Tryout<'_> {
             cost,
             ..record(entrant, &contender.method)
         };
-        Lineup { contender, record, candidates: tried.iter().map(candidate).collect() }
+        Lineup { contender, record, candidates: tried.iter().zip(runs).map(candidate).collect() }
     }
 
     /// The values of each tuned setting, and the rungs to start from.
@@ -111,6 +125,33 @@ impl Tryout<'_> {
         };
         let method = choices(entrant, ladders, rungs).fold(entrant.method.clone(), set);
         Contender { method, window: entrant.window, budget: self.budget, cost }
+    }
+}
+
+/// The ladder of a search for the step size alone, in groups of eight that can share a pass.
+struct StepSizes {
+    ladder: Vec<f64>,
+    /// The lanes of the first group that lie below the ladder.
+    offset: usize,
+}
+
+impl StepSizes {
+    /// Most searches go down from their start, so that is its group's last rung but one.
+    const START_LANE: usize = Batch::COUNT - 2;
+
+    fn of(entrant: &Entrant, ladders: &[Vec<Choice>], start: &Rungs) -> Option<Self> {
+        let [ladder] = ladders else { return None };
+        let ladder = ladder.iter().map(Choice::number).collect::<Option<_>>()?;
+        let offset = (Self::START_LANE + Batch::COUNT - start[0] % Batch::COUNT) % Batch::COUNT;
+        (entrant.tuned[0].name() == STEP_SIZE).then_some(Self { ladder, offset })
+    }
+
+    /// The number of a rung's group, its lane there, and the group's step sizes.
+    fn around(&self, rung: usize) -> (usize, usize, Batch) {
+        let (place, last) = (rung + self.offset, self.ladder.len() - 1);
+        let (group, own) = (place / Batch::COUNT, place % Batch::COUNT);
+        let size = |lane: usize| self.ladder[(rung + lane).saturating_sub(own).min(last)];
+        (group, own, Batch::from_fn(size))
     }
 }
 

@@ -1,13 +1,16 @@
 //! Drives one algorithm along one stream, and measures it.
 
-use std::time::{Duration, Instant};
-
-use ndarray::Array2;
-use rayon::prelude::*;
+use std::time::Instant;
 
 use super::Stream;
+use super::points::{Point, Record, Scope};
 use crate::algorithm::{Ability, Algorithm, Method};
+use crate::model::kernel::{Batch, Lanes};
 use crate::model::{Evaluator, Measurement, Scores, divergence_limit};
+use crate::parallel;
+
+/// With more, eight models at once leave the cache, and are no quicker than the few that tuning needs.
+const MOST_FEATURES_ABREAST: usize = 8000;
 
 /// An algorithm with all its settings, and its share of the budget.
 #[derive(Clone, Debug)]
@@ -44,31 +47,8 @@ impl Contender {
     }
 }
 
-/// What is measured at a tick.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Scope {
-    /// The risk, and the scores on any test rows.
-    Risk,
-    /// The scores on the rows of the following tick.
-    Ahead,
-    All,
-}
-
-/// An algorithm at the end of one tick.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Point {
-    pub sample_size: usize,
-    pub gradients: u64,
-    /// None before any point has arrived, and from divergence on.
-    pub measurement: Option<Measurement>,
-    /// Its scores on the rows of the following tick, unless it has yet to see a point.
-    pub ahead: Scores,
-    pub diverged: bool,
-    /// The time of its steps since the point before.
-    pub time: Duration,
-}
-
 /// One algorithm on one stream.
+#[derive(Clone, Copy)]
 pub(crate) struct Trial<'a> {
     pub stream: &'a Stream<'a>,
     pub contender: &'a Contender,
@@ -77,16 +57,70 @@ pub(crate) struct Trial<'a> {
 
 impl Trial<'_> {
     /// The algorithm at each of `ticks`, which rise and count from 0.
-    /// `progress` hears of each group of ticks as it is done.
+    /// `progress` hears of each tick as it is done.
     pub fn trace(&self, ticks: &[usize], progress: &(dyn Fn(usize) + Sync)) -> Vec<Point> {
         let threads = rayon::current_num_threads();
         let parts = if self.contender.restarts() && threads > 1 { 3 * threads } else { 1 };
         let part_size = ticks.len().div_ceil(parts).next_multiple_of(Evaluator::BATCH).max(1);
         // Late restarts are the longest, so they start first.
-        let parts = ticks.par_rchunks(part_size).with_max_len(1);
-        let parts: Vec<_> = parts.map(|part| self.follow(part, progress)).collect();
-        let mut points: Vec<Point> = parts.into_iter().rev().flatten().collect();
+        let parts = parallel::map(&Vec::from_iter(ticks.rchunks(part_size)), |part| {
+            let mut record = Record::new(self.stream, self.scope);
+            self.follow(self.contender.start(self.stream), part, &mut |point, algorithm| {
+                record.add(point, &|weights| algorithm.write_weights(weights));
+                progress(1);
+            });
+            record.finish()
+        });
+        self.mark_divergence(parts.into_iter().rev().flatten().collect())
+    }
 
+    /// [`Trial::trace`] at each of eight step sizes, if the contender can take them at once.
+    pub fn trace_abreast(
+        &self,
+        ticks: &[usize],
+        step_sizes: Batch,
+    ) -> Option<[Vec<Point>; Batch::COUNT]> {
+        let (Self { stream, contender, scope }, features) =
+            (*self, self.stream.training().features());
+        if contender.window.is_some() || features > MOST_FEATURES_ABREAST {
+            return None;
+        }
+        let algorithm = contender.method.start_abreast(stream.model, stream.seed, step_sizes)?;
+        let mut records = step_sizes.0.map(|_| Record::new(stream, scope));
+        let mut models = vec![0.0; Batch::COUNT * features];
+        self.follow(algorithm, ticks, &mut |point, algorithm| {
+            algorithm.write_weights(&mut models);
+            for (lane, record) in records.iter_mut().enumerate() {
+                record.add(point, &|weights| {
+                    weights.copy_from_slice(&models[lane * features..][..features])
+                });
+            }
+        });
+        Some(records.map(|record| self.mark_divergence(record.finish())))
+    }
+
+    fn follow(
+        &self,
+        mut algorithm: Box<dyn Algorithm>,
+        ticks: &[usize],
+        observe: &mut dyn FnMut(Point, &dyn Algorithm),
+    ) {
+        let (Self { stream, contender, .. }, mut elapsed) = (*self, 0);
+        for &tick in ticks {
+            let (started, waited) = (Instant::now(), algorithm.time_waited());
+            while elapsed <= tick {
+                let until = if contender.restarts() { tick + 1 } else { elapsed + 1 };
+                let budget = contender.allowance(std::mem::replace(&mut elapsed, until), until);
+                algorithm.advance(stream.training().slice(0..stream.arrived[until - 1]), budget);
+                stream.stop.check();
+            }
+            let time = started.elapsed().saturating_sub(algorithm.time_waited() - waited);
+            let (sample_size, gradients) = (algorithm.sample_size(), algorithm.gradients());
+            observe(Point { tick, sample_size, gradients, time, ..Point::default() }, &*algorithm);
+        }
+    }
+
+    fn mark_divergence(&self, mut points: Vec<Point>) -> Vec<Point> {
         // One that learns once has a prior of its own, so the config's penalty says nothing of it.
         let limit = match self.contender.method.kind().can(Ability::LearnOnce) {
             true => f64::MAX,
@@ -101,70 +135,5 @@ impl Trial<'_> {
             (point.measurement, point.ahead, point.diverged) = (None, Scores::default(), true);
         }
         points
-    }
-
-    fn follow(&self, ticks: &[usize], progress: &(dyn Fn(usize) + Sync)) -> Vec<Point> {
-        let Self { stream, contender, .. } = *self;
-        let (rows, mut algorithm) = (stream.training(), contender.start(stream));
-        let mut evaluator = Evaluator::new(stream.model, rows, stream.test());
-        let mut models = Array2::zeros((Evaluator::BATCH, stream.model.dimension(rows.features())));
-        let mut points = Vec::with_capacity(ticks.len());
-        let mut elapsed = 0;
-        for group in ticks.chunks(Evaluator::BATCH) {
-            let mut measured = Vec::new();
-            for &tick in group {
-                let (started, waited) = (Instant::now(), algorithm.time_waited());
-                while elapsed <= tick {
-                    let until = if contender.restarts() { tick + 1 } else { elapsed + 1 };
-                    let budget = contender.allowance(std::mem::replace(&mut elapsed, until), until);
-                    algorithm.advance(rows.slice(0..stream.arrived[until - 1]), budget);
-                    stream.stop.check();
-                }
-                let (sample_size, gradients) = (algorithm.sample_size(), algorithm.gradients());
-                points.push(Point {
-                    sample_size,
-                    gradients,
-                    time: started.elapsed().saturating_sub(algorithm.time_waited() - waited),
-                    ..Point::default()
-                });
-                if stream.arrived[tick] > 0 {
-                    let model = models.row_mut(measured.len()).into_slice().expect("row-major");
-                    algorithm.write_weights(model);
-                    measured.push(tick);
-                }
-            }
-            if !measured.is_empty() {
-                let first = points.len() - measured.len();
-                self.measure(&mut evaluator, &models, &measured, &mut points[first..]);
-            }
-            progress(group.len());
-        }
-        points
-    }
-
-    fn measure(
-        &self,
-        evaluator: &mut Evaluator,
-        models: &Array2<f64>,
-        ticks: &[usize],
-        points: &mut [Point],
-    ) {
-        let arrived = |later: usize| -> Vec<usize> {
-            let arrived = &self.stream.arrived;
-            ticks.iter().map(|&tick| arrived[(tick + later).min(arrived.len() - 1)]).collect()
-        };
-        if self.scope == Scope::Ahead {
-            evaluator.load(models.view(), &arrived(0));
-        } else {
-            for (point, it) in points.iter_mut().zip(evaluator.measure(models.view(), &arrived(0)))
-            {
-                point.measurement = Some(it);
-            }
-        }
-        if self.scope != Scope::Risk {
-            for (point, scores) in points.iter_mut().zip(evaluator.score_next(&arrived(1))) {
-                point.ahead = scores;
-            }
-        }
     }
 }

@@ -182,6 +182,7 @@ impl Rows {
             spans: &self.spans,
             columns: &self.columns,
             values: &self.values,
+            value_mask: u32::MAX,
             weights: &self.weights,
             features: self.features,
         }
@@ -194,7 +195,11 @@ impl Rows {
             weights.extend(self.weights.get(index));
             self.spans[index]
         };
-        Selection { spans: indices.into_iter().map(span).collect(), weights, source: self }
+        let spans: Vec<Span> = indices.into_iter().map(span).collect();
+        let are_ones = |values: &[f64]| values.iter().fold(true, |all, &it| all & (it == 1.0));
+        // A small selection is not worth the look at all values.
+        let ones = 8 * spans.len() > self.spans.len() && self.values.chunks(256).all(are_ones);
+        Selection { spans, weights, ones, source: self }
     }
 }
 
@@ -203,13 +208,16 @@ impl Rows {
 pub struct Selection<'a> {
     spans: Vec<Span>,
     weights: Vec<f64>,
+    /// Every value is 1, so all rows can read the first few, which stay in the cache.
+    ones: bool,
     source: &'a Rows,
 }
 
 impl Selection<'_> {
     /// The selected rows.
     pub fn view(&self) -> RowsView<'_> {
-        RowsView { spans: &self.spans, weights: &self.weights, ..self.source.view() }
+        let value_mask = if self.ones { 0 } else { u32::MAX };
+        RowsView { spans: &self.spans, weights: &self.weights, value_mask, ..self.source.view() }
     }
 }
 
@@ -219,6 +227,8 @@ pub struct RowsView<'a> {
     spans: &'a [Span],
     columns: &'a [u32],
     values: &'a [f64],
+    /// All ones, or 0 if each row's values are the first of `values`.
+    value_mask: u32,
     weights: &'a [f64],
     features: usize,
 }
@@ -262,7 +272,7 @@ impl<'a> RowsView<'a> {
         let span = self.spans[index];
         Row {
             columns: &self.columns[span.entries()],
-            values: &self.values[span.entries()],
+            values: &self.values[Span { start: span.start & self.value_mask, ..span }.entries()],
             label: span.label,
             weight: self.weights.get(index).copied().unwrap_or(1.0),
             features: self.features,
@@ -284,5 +294,13 @@ impl<'a> RowsView<'a> {
     #[inline(always)]
     pub(crate) fn spans(self) -> &'a [Span] {
         self.spans
+    }
+
+    /// Where the columns and the values of a row begin, if there is such a row, and their number.
+    #[inline(always)]
+    pub(crate) fn addresses(self, index: usize) -> Option<(*const u32, *const f64, usize)> {
+        let Span { start, len, .. } = *self.spans.get(index)?;
+        let values = self.values.as_ptr().wrapping_add((start & self.value_mask) as usize);
+        Some((self.columns.as_ptr().wrapping_add(start as usize), values, len as usize))
     }
 }
