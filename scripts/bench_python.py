@@ -83,7 +83,9 @@ def time_ticks(rounds: int) -> None:
         for _ in range(rounds):
             strsaga.run(config, data, {"idle": Idle}, jobs=1)
             # Each eighth gap has the pass that measures eight models, as for any algorithm.
-            gaps = np.delete(np.diff(times), np.s_[7::8]) * 1e6
+            gaps = np.diff(times) * 1e6
+            first = np.argmax([np.median(gaps[start::8]) for start in range(8)])
+            gaps = np.delete(gaps, np.s_[first::8])
             means.append([it.mean() for it in (gaps, gaps[:100], gaps[-100:])])
         whole, early, late = np.min(means, axis=0)
         print(

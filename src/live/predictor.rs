@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 
 use super::numbering::Numbering;
 use super::table::Table;
-use super::{LiveError, Prediction};
-use crate::data::{Encoding, Field, IdMap, Label, LabelMap};
+use super::{BadRow, LiveError, Prediction};
+use crate::data::{Encoding, Field, IdMap, Label, LabelMap, MAX_MAGNITUDE};
 use crate::model::Loss;
 use crate::model::kernel::prefetch;
 
@@ -61,21 +61,38 @@ impl Predictor {
         columns.sort_by_key(|&(place, _)| place);
         let mut scores = vec![0.0; rows];
         for (place, (name, fields)) in columns {
-            let own_id = place.map_or(0, |place| place as u64 + 1);
-            let own_weight = self.weight(own_id);
+            let id = place.map(|place| place as u64 + 1);
+            let numeric = id.filter(|&id| table.encoding().name_of(id).is_some());
+            let weight = numeric.map(|id| self.weight(id));
             for (row, (score, field)) in scores.iter_mut().zip(fields).enumerate() {
-                let checked = table.check(place, (name, field));
-                checked.map_err(|problem| LiveError::InBatch { row, problem })?;
-                let add = |id, value: f64| {
-                    *score += value * if id == own_id { own_weight } else { self.weight(id) };
-                };
-                if let Some(place) = place {
-                    table.encoding().encode_field(place, field, add, |_, _| ());
+                match (weight, field) {
+                    (Some(weight), Field::Number(value)) if value.abs() <= MAX_MAGNITUDE => {
+                        *score += weight * value;
+                    }
+                    _ => (self.add_terms(table, place, (name, field), score))
+                        .map_err(|problem| LiveError::InBatch { row, problem })?,
                 }
             }
         }
         scores.iter_mut().for_each(|score| *score += self.intercept.unwrap_or(0.0));
         Ok(scores)
+    }
+
+    /// Out of line, so that the loop over plain numbers stays short.
+    #[inline(never)]
+    fn add_terms(
+        &self,
+        table: &Table,
+        place: Option<usize>,
+        field: (&str, Field),
+        score: &mut f64,
+    ) -> Result<(), BadRow> {
+        table.check(place, field)?;
+        if let Some(place) = place {
+            let add = |id, value: f64| *score += self.weight(id) * value;
+            table.encoding().encode_field(place, field.1, add, |_, _| ());
+        }
+        Ok(())
     }
 
     /// An id's weight, which is 0 if it is unknown.
