@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::plain::READ_AHEAD;
+
 /// What the start of some text turned out to be.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Split {
@@ -13,7 +15,7 @@ pub enum Split {
 }
 
 /// Where a row's cells lie: in its own text or, if they had to be unquoted, in a copy.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Record {
     pub ranges: Vec<[u32; 2]>,
     pub copy: Vec<u8>,
@@ -41,6 +43,11 @@ impl Record {
     pub fn copied(&mut self, cell: &[u8]) -> [u32; 2] {
         self.copy.extend_from_slice(cell);
         self.end_copied(self.copy.len() - cell.len())
+    }
+
+    /// Lets the last cells of the copy be read as fast as the others.
+    pub fn pad(&mut self) {
+        self.copy.extend_from_slice(&[b'\n'; READ_AHEAD]);
     }
 
     /// `text` starts with the row.
@@ -159,5 +166,27 @@ impl Quoting<'_> {
         let end = text.iter().position(|byte| stops.contains(byte)).unwrap_or(text.len());
         out.extend_from_slice(&text[..end]);
         Some((&text[end..], quote.is_some() && !text[..end].trim_ascii().is_empty()))
+    }
+}
+
+/// For tests that set a quick way to cut rows against the general one.
+#[cfg(test)]
+pub mod trial {
+    use super::Record;
+
+    /// Every line of up to six of these bytes.
+    pub fn lines(bytes: &[u8]) -> impl Iterator<Item = Vec<u8>> {
+        let base = bytes.len();
+        (1..=6).flat_map(move |length| {
+            let digits =
+                move |number| (0..length).map(move |place| number / base.pow(place) % base);
+            (0..base.pow(length))
+                .map(move |number: usize| digits(number).map(|it| bytes[it]).collect())
+        })
+    }
+
+    pub fn cells(record: &Record, text: &[u8]) -> Vec<Vec<u8>> {
+        let cells = record.cells(text);
+        (0..cells.len()).map(|field| cells.get(field).to_vec()).collect()
     }
 }

@@ -6,10 +6,11 @@ use std::time::{Duration, SystemTime};
 use same_file::Handle;
 
 use super::answers::Answers;
+use super::batch::Batch;
 use super::feed::{Event, Feed};
 use super::log::Log;
 use super::report::Reporter;
-use super::source::{Batch, Reading, Source};
+use super::source::{Reading, Source};
 use super::{Inputs, Report, StreamError};
 use crate::data::LabelMap;
 use crate::live::numbering::Numbering;
@@ -56,8 +57,8 @@ impl Serving {
         let (mut log, mut answers) = (Log::new(output, None)?, Answers::new(&self.inputs));
         self.serve(false, listener, |model, batch, _| {
             answers.text.clear();
-            for head in &batch.heads {
-                answers.add(batch.name(head), &model.labels, model.score(batch.entries(head)));
+            for (head, score) in batch.heads.iter().zip(model.score_rows(batch.rows())) {
+                answers.add(batch.name(head), &model.labels, score);
             }
             if batch.bad_line.is_some() && self.skips_bad_lines {
                 answers.add_gap(&model.labels);
@@ -74,10 +75,11 @@ impl Serving {
             let mut labels = model.labels.clone();
             // The saved weights already rise with the positive label.
             let sign = labels.sign();
-            for head in batch.heads.iter().filter(|head| head.weight > 0.0) {
+            let rows = batch.heads.iter().zip(model.score_rows(batch.rows()));
+            for (head, score) in rows.filter(|(head, _)| head.weight > 0.0) {
                 match labels.target(batch.label(head)) {
                     Ok(target) => {
-                        let (score, target) = (model.score(batch.entries(head)), sign * target);
+                        let target = sign * target;
                         tally.add(score, target, head.weight);
                         if labels != LabelMap::Values {
                             classes[usize::from(target < 0.0)].push((score, head.weight));
@@ -156,7 +158,7 @@ impl Serving {
     ) -> Result<(), StreamError> {
         let Some(numbering) = seen else { return Ok(()) };
         let is_early = numbering.rows < JUDGED_ROWS;
-        batch.heads.iter().for_each(|head| numbering.add(batch.entries(head)));
+        batch.rows().for_each(|row| numbering.add(row));
         match model.numbering.shift_of(numbering) {
             Some(shift) if shift.is_certain && is_early => {
                 return Err(StreamError::ShiftedIds(shift.describe(&self.inputs.name())));

@@ -1,57 +1,21 @@
 //! Reads several inputs as one stream, into batches of rows.
 
-use std::collections::HashSet;
-use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use foldhash::fast::RandomState;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Report;
-use crate::data::{Columns, DataError, Encoding, Label, RowReader};
-use crate::live::Example;
+use super::batch::{Batch, Head};
+use super::{Inputs, Report};
+use crate::data::{DataError, Encoding, RowReader};
 use crate::model::Loss;
 
-/// A source remembers that it has named this many ids, and then starts again.
-const MOST_NAMED: usize = 1 << 18;
+/// After this many names a source names every id anew, so that its reader may drop some.
+const MOST_NAMED: usize = 1 << 16;
+/// It remembers so many of the ids that it has named, which stay in the cache.
+const REMEMBERED: usize = 1 << 14;
 /// A batch with both so many entries and rows is handed on, so that learning need not wait.
 const FULL_ENTRIES: usize = 8192;
 const FULL_ROWS: usize = 128;
-
-/// Where rows come from: LIBSVM text or tables, plain or compressed.
-#[derive(Clone, Debug, Default)]
-pub struct Inputs {
-    /// Files or named pipes, which are read in turn. `-` is standard input.
-    pub paths: Vec<PathBuf>,
-    /// The choice of a table's columns.
-    pub columns: Columns,
-}
-
-impl Inputs {
-    /// What messages call them.
-    pub(super) fn name(&self) -> String {
-        Vec::from_iter(self.paths.iter().map(|path| name(path))).join(" + ")
-    }
-
-    pub(super) fn name_of(&self, batch: &Batch) -> String {
-        name(&self.paths[batch.input])
-    }
-
-    /// Whether they can be read twice.
-    pub(super) fn are_files(&self) -> bool {
-        self.paths.iter().all(|path| path != "-" && path.is_file())
-    }
-
-    /// Finds a wrong path before the inputs ahead of it are read.
-    pub(super) fn check(&self) -> Result<(), DataError> {
-        let mut wrong = self.paths.iter().filter(|it| *it != "-" && (!it.exists() || it.is_dir()));
-        wrong.try_for_each(|path| RowReader::open(path).map(drop))
-    }
-}
-
-fn name(path: &Path) -> String {
-    if path == "-" { "standard input".into() } else { path.display().to_string() }
-}
 
 /// How to read some inputs.
 #[derive(Clone)]
@@ -65,71 +29,21 @@ pub(super) struct Reading {
     pub is_for_training: bool,
 }
 
-/// Rows of one input that arrived together.
+/// The ids that have been named lately. Each has one slot, from which it pushes out another.
 #[derive(Default)]
-pub(super) struct Batch {
-    input: usize,
-    pub heads: Vec<Head>,
-    entries: Vec<(u64, f64)>,
-    text: String,
-    /// What is wrong with the line after the rows.
-    pub bad_line: Option<DataError>,
-    /// Whether the reader has taken no further rows from its input.
-    pub is_drained: bool,
-    /// A table's, after the last row.
-    pub encoding: Option<Encoding>,
-    /// Each id of a table that has not been named before, and its name.
-    pub names: Vec<(u64, Box<str>)>,
-    /// After this batch, every id is named anew.
-    pub forgets_names: bool,
-    pub reports: Vec<Report>,
+struct Named {
+    slots: Vec<u64>,
+    count: usize,
 }
 
-/// All of a row but its entries and its text.
-pub(super) struct Head {
-    pub line: u64,
-    pub hash: u64,
-    pub weight: f64,
-    label: Option<Label<Range<usize>>>,
-    name: Option<Range<usize>>,
-    entries: Range<usize>,
-}
-
-impl Batch {
+impl Named {
+    /// Whether the id, which is a hash, is due to be named. It is not from now on.
     #[inline(always)]
-    pub fn entries(&self, head: &Head) -> &[(u64, f64)] {
-        &self.entries[head.entries.clone()]
-    }
-
-    /// Only for a source that needs labels.
-    #[inline(always)]
-    pub fn label(&self, head: &Head) -> Label<&str> {
-        head.label.clone().expect("the reader requires labels").map_text(|text| &self.text[text])
-    }
-
-    #[inline(always)]
-    pub fn example(&self, head: &Head) -> Example<'_> {
-        Example { label: self.label(head), weight: head.weight, entries: self.entries(head) }
-    }
-
-    #[inline(always)]
-    pub fn name(&self, head: &Head) -> Option<&str> {
-        head.name.clone().map(|name| &self.text[name])
-    }
-
-    /// Empties it, and keeps the room.
-    pub fn clear(&mut self) {
-        self.heads.clear();
-        self.entries.clear();
-        self.text.clear();
-        self.names.clear();
-        self.reports.clear();
-        (self.bad_line, self.encoding, self.forgets_names) = (None, None, false);
-    }
-
-    fn keep(&mut self, text: &str) -> Range<usize> {
-        self.text.push_str(text);
-        self.text.len() - text.len()..self.text.len()
+    fn is_due(&mut self, id: u64) -> bool {
+        self.slots.resize(REMEMBERED, 0);
+        let is_due = std::mem::replace(&mut self.slots[id as usize % REMEMBERED], id) != id;
+        self.count += usize::from(is_due);
+        is_due
     }
 }
 
@@ -140,13 +54,12 @@ pub(super) struct Source {
     reader: Option<RowReader>,
     has_rows: bool,
     has_names: bool,
-    named: HashSet<u64, RandomState>,
+    named: Named,
     missing_values: u64,
 }
 
 impl Source {
     pub fn new(reading: Reading) -> Self {
-        let named = HashSet::default();
         let has_names = reading.inputs.columns.id.is_some();
         Self {
             reading,
@@ -154,7 +67,7 @@ impl Source {
             reader: None,
             has_rows: false,
             has_names,
-            named,
+            named: Named::default(),
             missing_values: 0,
         }
     }
@@ -187,8 +100,8 @@ impl Source {
             self.missing_values += reader.missing_values();
             self.input += 1;
         }
-        if self.named.len() > MOST_NAMED {
-            self.named.clear();
+        if self.named.count > MOST_NAMED {
+            self.named = Named::default();
             batch.forgets_names = true;
         }
         Ok(true)
@@ -200,7 +113,7 @@ impl Source {
             reader.restore_means(encoding);
         }
         self.reading.known = known;
-        self.named.clear();
+        self.named = Named::default();
     }
 
     /// The values that the inputs which have ended lacked.
@@ -247,12 +160,10 @@ impl Source {
             let weight = row.weight;
             let hash = if self.reading.is_for_training { xxh3_64(reader.text()) } else { 0 };
             let head = Head { line: reader.line(), hash, weight, label, name, entries };
-            if self.reading.is_for_training && reader.encoding().is_some() {
-                let ids = batch.entries[head.entries.clone()].iter().map(|&(id, _)| id);
-                let hashed =
-                    ids.filter(|&id| reader.encoding().and_then(|it| it.name_of(id)).is_none());
-                let new = hashed.filter(|&id| self.named.insert(id));
-                batch.names.extend(new.filter_map(|id| Some((id, reader.name_of(id)?.into()))));
+            if self.reading.is_for_training {
+                for &(id, column) in reader.marks().iter().filter(|it| self.named.is_due(it.0)) {
+                    batch.names.push(id, |name| reader.name_mark(column, name));
+                }
             }
             batch.heads.push(head);
             let is_full = batch.entries.len() >= FULL_ENTRIES && batch.heads.len() >= FULL_ROWS;
