@@ -205,8 +205,8 @@ fn interleave(lists: [&[f64]; Batch::COUNT], batches: &mut [Batch]) {
             for lane in 0..Batch::COUNT {
                 lines[lane] = Batch::read(&lists[lane][number * Batch::COUNT..]);
             }
-            for k in 0..Batch::COUNT {
-                square[k] = Batch::from_fn(|lane| lines[lane].0[k]);
+            for (k, batch) in square.iter_mut().enumerate() {
+                *batch = Batch::from_fn(|lane| lines[lane].0[k]);
             }
         }
     });

@@ -49,10 +49,10 @@ impl Factorization {
         let (last_us, last_vs) = rest.split_at_mut(rank % 8);
         // The gradient's place holds the factors themselves, until the error is known.
         let (mut sums, mut error) = (Batch::splat(0.0), -row.label());
-        for k in 0..rank / 8 {
+        for (k, eight) in eights.iter_mut().enumerate() {
             let (u, v): (Batch, Batch) =
                 (mixed(user, rank, 8 * k, mix), mixed(item, rank, 8 * k, mix));
-            (sums, eights[k]) = (sums + u * v, cast([u, v]));
+            (sums, *eight) = (sums + u * v, cast([u, v]));
         }
         for k in 0..rank % 8 {
             keep_loop_as_written();
@@ -61,9 +61,9 @@ impl Factorization {
             (error, last_us[k], last_vs[k]) = (error + u * v, u, v);
         }
         error += sums.total_by_halves();
-        for k in 0..rank / 8 {
-            let [u, v]: [Batch; 2] = cast(eights[k]);
-            eights[k] = cast([v * error + u * l2, u * error + v * l2]);
+        for eight in eights {
+            let [u, v]: [Batch; 2] = cast(*eight);
+            *eight = cast([v * error + u * l2, u * error + v * l2]);
         }
         for k in 0..rank % 8 {
             keep_loop_as_written();
@@ -84,8 +84,8 @@ impl Factorization {
         let (eights, rest) = gradient[..2 * rank].as_chunks::<16>();
         for side in 0..2 {
             let column: &mut [f64] = cast_slice_mut(&mut cells[places[side].clone()]);
-            for k in 0..rank / 8 {
-                let slopes = Batch::from_fn(|lane| eights[k][8 * side + lane]);
+            for (k, eight) in eights.iter().enumerate() {
+                let slopes = Batch::read(&eight[8 * side..]);
                 add_mixed(column, rank, 8 * k, mix, slopes);
             }
             let (pairs, last) = rest[side * (rank % 8)..][..rank % 8].as_chunks::<2>();

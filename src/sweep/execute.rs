@@ -61,7 +61,7 @@ impl Sweep {
     pub(crate) fn run_with(&self, common: &Common, dir: &Path, options: &Options) -> Outcome {
         let (slots, stop) = (self.slots(options.shard), Stop::default());
         let batch = Batch { common: Some(common), ..self.batch(common.data, dir, options, &stop) };
-        self.outcome(batch.complete(batch.survey(&slots), &progress(options, slots.len())))
+        self.outcome(batch.complete(batch.survey(slots), &progress(options, slots.len())))
     }
 
     /// Holds one data set in memory at a time.

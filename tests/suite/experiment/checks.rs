@@ -41,7 +41,7 @@ fn a_divergence_on_either_side_fails() {
 fn what_the_reference_cannot_resolve_does_not_pass() {
     // Both reach the optimum to its last digits, so neither is known to be the closer.
     let workspace = Workspace::new("");
-    let sets = "--set algorithms.sgd={kind=\\\"strsaga\\\",step_size=0.1} --set budget.ratio=5000";
+    let sets = "--set algorithms.sgd={kind=\\\"strsaga\\\",step_size=0.1} --set budget.ratio=1000";
     for check in
         ["versus = \"sgd\", at_most = 1", "versus = \"sgd\", at_least = 1", "at_most = 1e-25"]
     {
