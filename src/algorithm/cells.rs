@@ -58,6 +58,7 @@ impl<M: Model> Cells<M> {
     }
 
     /// Replaces each weight's parts by two mixes of them. It is rare, so no kernel holds a copy.
+    #[cold]
     #[inline(never)]
     pub fn remix(&mut self, [first, second]: [Cell<M>; 2]) {
         let width = self.width();

@@ -149,6 +149,7 @@ impl<V: Lanes> LossSum<V> {
 }
 
 /// Out of line, so that its lane-by-lane calls do not make the compiler split the caller's vectors.
+#[cold]
 #[inline(never)]
 fn logarithm<V: Lanes>(values: V) -> V {
     // The squared loss has no factors.

@@ -61,7 +61,7 @@ impl<'a> Row<'a> {
     /// A row that is only predicted, and belongs to no list.
     pub(crate) fn unlabelled(columns: &'a [u32], values: &'a [f64]) -> Self {
         assert_eq!(columns.len(), values.len());
-        Self { columns, values, label: 0.0, weight: 1.0, features: bound(columns) }
+        Self { columns, values, label: 0.0, weight: 1.0, features: bound(columns), ones: false }
     }
 }
 

@@ -31,13 +31,22 @@ impl Span {
 }
 
 /// One labelled point. A rating is a row with two columns: its user's, then its item's.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug)]
 pub struct Row<'a> {
     columns: &'a [u32],
     values: &'a [f64],
     label: f64,
     weight: f64,
     features: usize,
+    /// Whether its values are known to be all 1.
+    pub(crate) ones: bool,
+}
+
+impl PartialEq for Row<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        let content = |row: &Self| (row.columns, row.values, row.label, row.weight, row.features);
+        content(self) == content(other)
+    }
 }
 
 impl<'a> Row<'a> {
@@ -276,6 +285,7 @@ impl<'a> RowsView<'a> {
             label: span.label,
             weight: self.weights.get(index).copied().unwrap_or(1.0),
             features: self.features,
+            ones: self.value_mask == 0,
         }
     }
 
