@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::pilot::{late_ticks, pilot_count};
+use super::trial::MOST_FEATURES_ABREAST;
 use crate::Objective;
 use crate::algorithm::Ability;
 use crate::config::plan::{Entrant, Plan};
@@ -17,7 +18,7 @@ const CANDIDATES: f64 = 8.0;
 const STEP: [f64; 2] = [10.0, 1.2];
 const PASS: [f64; 2] = [8.0, 1.0];
 const PRODUCT: f64 = 0.7;
-/// About how many passes, or sweeps, eight optima take.
+/// About how many passes eight optima take. Those of factorization take a third as many sweeps.
 const SOLVER_PASSES: f64 = 20.0;
 
 /// The size of a run.
@@ -83,7 +84,7 @@ fn nanoseconds(plan: &Plan, data: &Description) -> f64 {
     let passes = plan.entrants.iter().map(|it| repeats * batches(ticks) + pilot_runs(it));
     let solver_pass = match problem.objective {
         Objective::Factorization => {
-            PRODUCT * rank * rank * (rows + data.features as f64 * rank / 6.0)
+            PRODUCT * rank * rank * (rows + data.features as f64 * rank / 6.0) / 3.0
         }
         _ => pass,
     };
@@ -105,8 +106,12 @@ fn bytes(plan: &Plan, data: &Description, threads: usize) -> f64 {
         Objective::Factorization => 64.0 * rank * rank + (64.0 + 32.0 * rank) * rows,
         _ => 200.0 * rows,
     };
+    // Tuning may run eight models at once, and each has an evaluator.
+    let abreast = if data.features <= MOST_FEATURES_ABREAST { 1600.0 } else { 0.0 };
+    let task = task + abreast * data.features as f64;
     let task = task + dense(plan).next().map_or(0.0, |_| 24.0 * (data.features as f64).powi(2));
-    let stream = 24.0 * rows;
+    // Ratings are also grouped by user and by item.
+    let stream = if problem.objective == Objective::Factorization { 80.0 } else { 24.0 } * rows;
     let heavy_tail = problem.objective == Objective::Squared;
     let pilots = plan.entrants.iter().map(|entrant| pilot_count(entrant.tuned.len(), heavy_tail));
     let streams = pilots.fold(plan.repeats.min(threads), usize::max);

@@ -10,7 +10,7 @@ use crate::model::{Measurement, Scores, divergence_limit};
 use crate::parallel;
 
 /// With more, eight models at once leave the cache, and are no quicker than the few that tuning needs.
-const MOST_FEATURES_ABREAST: usize = 8000;
+pub(super) const MOST_FEATURES_ABREAST: usize = 8000;
 
 /// An algorithm with all its settings, and its share of the budget.
 #[derive(Clone, Debug)]

@@ -10,6 +10,9 @@ use crate::algorithm::State;
 /// and a tiny penalty, rounding alone can make H indefinite.
 const RIDGES: [f64; 5] = [1e-14, 1e-12, 1e-9, 1e-6, 1e-3];
 
+/// The columns that are factored at a time.
+const PANEL: usize = 128;
+
 #[derive(Clone, Debug)]
 pub(super) struct Factor {
     cholesky: Cholesky<f64, Dyn>,
@@ -35,7 +38,7 @@ impl Factor {
                 }
                 system[(place, place)] += ridge * system[(place, place)] + penalty;
             }
-            let (cholesky, columns) = (system.cholesky()?, present.iter().copied().map(Some));
+            let (cholesky, columns) = (by_panels(system)?, present.iter().copied().map(Some));
             let (columns, changes) = (columns.collect(), sums.changes());
             Some(Self { cholesky, columns, penalty, changes, ridge, extra_iterations: 0 })
         })
@@ -73,4 +76,20 @@ impl Factor {
         let (changes, extra_iterations) = (changes as u64, extra_iterations as usize);
         Some(Self { cholesky, columns, penalty, changes, ridge, extra_iterations })
     }
+}
+
+/// Factors a lower triangle. Going by panels leaves most of the work to products of matrices.
+fn by_panels(mut matrix: DMatrix<f64>) -> Option<Cholesky<f64, Dyn>> {
+    let size = matrix.nrows();
+    for start in (0..size).step_by(PANEL) {
+        let width = PANEL.min(size - start);
+        let done = matrix.view_range(start.., ..start).into_owned();
+        let mut panel = matrix.view_range(start.., start..start + width).into_owned();
+        panel.gemm(-1.0, &done, &done.rows(0, width).transpose(), 1.0);
+        let corner = panel.rows(0, width).into_owned().cholesky()?.unpack();
+        let below = corner.solve_lower_triangular(&panel.rows_range(width..).transpose())?;
+        matrix.view_mut((start, start), corner.shape()).copy_from(&corner);
+        matrix.view_range_mut(start + width.., start..start + width).tr_copy_from(&below);
+    }
+    Some(Cholesky::pack_dirty(matrix))
 }
