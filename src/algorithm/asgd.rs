@@ -15,7 +15,9 @@ pub fn kind() -> Kind {
         .factorizing(start)
 }
 
-fn start<M: Model<Number = f64>>(Setup { model, step_size, draws, .. }: Setup<M>) -> Stepper<Asgd<M>> {
+fn start<M: Model<Number = f64>>(
+    Setup { model, step_size, draws, .. }: Setup<M>,
+) -> Stepper<Asgd<M>> {
     let (gradient, cells, ramp) = (model.zero_gradient(), Cells::new(model), Ramp::START);
     let rule = Asgd { model, step_size, gradient, cells, scale: 1.0, share: 0.0, ramp };
     Stepper::new(rule, Order::shuffled(draws))
@@ -67,7 +69,12 @@ impl<M: Model<Number = f64>> Rule for Asgd<M> {
             self.fold();
         }
         let step = emphasis * self.step_size / self.scale;
-        self.model.add(row, &self.gradient, Parts([-step, step * self.share]), &mut self.cells.list);
+        self.model.add(
+            row,
+            &self.gradient,
+            Parts([-step, step * self.share]),
+            &mut self.cells.list,
+        );
         self.share += self.ramp.climb() * self.scale;
     }
 
@@ -88,7 +95,8 @@ impl<M: Model<Number = f64>> Rule for Asgd<M> {
 
     /// Its weights count as having had their initial values in every iterate.
     fn forget(&mut self, column: usize) {
-        self.cells.reset(column, Parts([1.0 / self.scale, self.ramp.total - self.share / self.scale]));
+        self.cells
+            .reset(column, Parts([1.0 / self.scale, self.ramp.total - self.share / self.scale]));
     }
 
     fn save(&self, state: &mut State) {

@@ -83,6 +83,7 @@ impl<M: Model> Cells<M> {
         let length = (weights.len() / M::Number::COUNT).max(1);
         for (lane, weights) in weights.chunks_mut(length).enumerate() {
             let mix = Parts(mix.0.map(|part| part.lane(lane)));
+            weights.get_mut(self.list.len()..).unwrap_or_default().fill(0.0);
             vectorized!(|| {
                 let width = self.width();
                 let columns = cast_slice::<_, M::Number>(&self.list).chunks_exact(2 * width);

@@ -14,7 +14,7 @@ pub fn kind() -> Kind {
         .able_to(&[Ability::Restart])
         .factorizing(Dynasaga::new)
         .quick_at_the_usual_rank(Dynasaga::new)
-.abreast(Dynasaga::new)
+        .abreast(Dynasaga::new)
 }
 
 /// Until its buffer runs dry, a restart does just what every later restart will do. That common

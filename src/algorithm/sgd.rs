@@ -16,7 +16,7 @@ pub fn kind() -> Kind {
         .able_to(&[Ability::KeepWindow, Ability::Train])
         .factorizing(start)
         .quick_at_the_usual_rank(start)
-.abreast(start)
+        .abreast(start)
 }
 
 fn start<M: Model>(setup @ Setup { model, step_size, draws, .. }: Setup<M>) -> Stepper<Sgd<M>> {

@@ -76,7 +76,17 @@ impl<M: Model<Number = f64>> Ssvrg<M> {
         let (iterate, anchor) = (Iterate::new(model, step_size), Vec::new());
         let stage = Stage::new(0, setup.number("first_batch") as u64, schedule, draws);
         let (used, anchor_scale) = (Sample::default(), 1.0);
-        Self { iterate, anchor, anchor_scale, schedule, draws, stage, used, gradients: 0, carried: 0 }
+        Self {
+            iterate,
+            anchor,
+            anchor_scale,
+            schedule,
+            draws,
+            stage,
+            used,
+            gradients: 0,
+            carried: 0,
+        }
     }
 
     /// Adds fresh points to the batch or, once that is complete, steps on them.
@@ -85,20 +95,25 @@ impl<M: Model<Number = f64>> Ssvrg<M> {
         let pull = 1.0 / self.stage.batch_weight;
         vectorized!(|| {
             let (mut at_anchor, mut change) = (model.zero_gradient(), model.zero_gradient());
-                for (_, row) in fresh.walk(0..fresh.len()) {
-                    model.gradient(row, cast_slice(&self.anchor), Parts([self.anchor_scale]), &mut at_anchor);
-                    self.used.admit(row.weight());
-                    if averaging {
-                        self.iterate.accumulate(row, &at_anchor, row.weight());
-                        self.stage.batch_weight += row.weight();
-                        continue;
-                    }
-                    // w ← w − η(∇loss(w) − ∇loss(w̃) + ĝ + μw)
-                    self.iterate.gradient(row, &mut change);
-                    change.as_mut().iter_mut().zip(at_anchor.as_ref()).for_each(|(a, b)| *a -= b);
-                    self.iterate.step_with_sum(row, &change, self.used.emphasis(row), pull, 0.0);
+            for (_, row) in fresh.walk(0..fresh.len()) {
+                model.gradient(
+                    row,
+                    cast_slice(&self.anchor),
+                    Parts([self.anchor_scale]),
+                    &mut at_anchor,
+                );
+                self.used.admit(row.weight());
+                if averaging {
+                    self.iterate.accumulate(row, &at_anchor, row.weight());
+                    self.stage.batch_weight += row.weight();
+                    continue;
                 }
-            });
+                // w ← w − η(∇loss(w) − ∇loss(w̃) + ĝ + μw)
+                self.iterate.gradient(row, &mut change);
+                change.as_mut().iter_mut().zip(at_anchor.as_ref()).for_each(|(a, b)| *a -= b);
+                self.iterate.step_with_sum(row, &change, self.used.emphasis(row), pull, 0.0);
+            }
+        });
     }
 
     fn start_next_stage(&mut self, arrived: RowsView) {
@@ -114,7 +129,8 @@ impl<M: Model<Number = f64>> Algorithm for Ssvrg<M> {
     fn advance(&mut self, arrived: RowsView, budget: u64) {
         let model = self.iterate.model;
         let new_weights = self.anchor.len()..model.dimension(arrived.features());
-        self.anchor.extend(new_weights.map(|index| model.initial_weight(index) / self.anchor_scale));
+        self.anchor
+            .extend(new_weights.map(|index| model.initial_weight(index) / self.anchor_scale));
         self.iterate.grow(arrived.features());
         let mut credit = self.carried + budget;
         loop {

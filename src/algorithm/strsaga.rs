@@ -14,7 +14,7 @@ pub fn kind() -> Kind {
         .able_to(&[Ability::GrowSample, Ability::KeepWindow, Ability::Train])
         .factorizing(Strsaga::new)
         .quick_at_the_usual_rank(Strsaga::new)
-.abreast(Strsaga::new)
+        .abreast(Strsaga::new)
 }
 
 pub fn sampling() -> Setting {
@@ -50,7 +50,8 @@ impl<M: Model> Strsaga<M> {
     pub(super) fn copy_from(&mut self, other: &Self) {
         let mut stored = std::mem::take(&mut self.stored);
         stored.clear();
-        make_room(&mut stored, other.stored.len()).expect("there is memory for the stored gradients");
+        make_room(&mut stored, other.stored.len())
+            .expect("there is memory for the stored gradients");
         stored.extend_from_slice(&other.stored);
         *self = Self { iterate: other.iterate.clone(), stored, ..*other };
     }
@@ -90,29 +91,29 @@ impl<M: Model> Algorithm for Strsaga<M> {
         make_room(&mut self.stored, more).expect("there is memory for the stored gradients");
         self.stored.resize(self.retired + most_admitted * width, Lanes::splat(0.0));
         vectorized!(|| {
-                let mut gradient = self.iterate.model.zero_gradient();
-                let width = gradient.as_ref().len();
-                let schedule = self.schedule(arrived.len(), budget);
-                let stored = &mut self.stored[self.retired..];
-                for (point, row, sample_size) in
-                    Prefetched::with_table(arrived, schedule, stored, width)
-                        .with_weights(self.iterate.cells())
-                {
-                    if sample_size > self.sample.size() {
-                        self.sample.admit(arrived.row(sample_size - 1).weight());
-                    }
-                    // w ← w − η(g − α + mean of α over T + μw), and α ← g.
-                    self.iterate.gradient(row, &mut gradient);
-                    let stored = &mut stored[point * width..][..width];
-                    for (new, old) in gradient.as_mut().iter_mut().zip(stored) {
-                        *new = *new - std::mem::replace(old, *new);
-                    }
-                    let (emphasis, pull) =
-                        (self.sample.emphasis(row), 1.0 / self.sample.total_weight());
-                    self.iterate.step_with_sum(row, &gradient, emphasis, pull, row.weight());
-                    self.gradients += 1;
+            let mut gradient = self.iterate.model.zero_gradient();
+            let width = gradient.as_ref().len();
+            let schedule = self.schedule(arrived.len(), budget);
+            let stored = &mut self.stored[self.retired..];
+            for (point, row, sample_size) in
+                Prefetched::with_table(arrived, schedule, stored, width)
+                    .with_weights(self.iterate.cells())
+            {
+                if sample_size > self.sample.size() {
+                    self.sample.admit(arrived.row(sample_size - 1).weight());
                 }
-            });
+                // w ← w − η(g − α + mean of α over T + μw), and α ← g.
+                self.iterate.gradient(row, &mut gradient);
+                let stored = &mut stored[point * width..][..width];
+                for (new, old) in gradient.as_mut().iter_mut().zip(stored) {
+                    *new = *new - std::mem::replace(old, *new);
+                }
+                let (emphasis, pull) =
+                    (self.sample.emphasis(row), 1.0 / self.sample.total_weight());
+                self.iterate.step_with_sum(row, &gradient, emphasis, pull, row.weight());
+                self.gradients += 1;
+            }
+        });
         self.iterations += budget;
     }
 

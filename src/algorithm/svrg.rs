@@ -131,10 +131,10 @@ impl Algorithm for Svrg {
         let mut left = if arrived.is_empty() { 0 } else { budget };
         self.gradients += left;
         vectorized!(|| {
-                while left > 0 {
-                    left -= self.work(arrived, left);
-                }
-            });
+            while left > 0 {
+                left -= self.work(arrived, left);
+            }
+        });
     }
 
     fn write_weights(&self, weights: &mut [f64]) {

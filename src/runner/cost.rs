@@ -115,9 +115,12 @@ fn bytes(plan: &Plan, data: &Description, threads: usize) -> f64 {
     let heavy_tail = problem.objective == Objective::Squared;
     let pilots = plan.entrants.iter().map(|entrant| pilot_count(entrant.tuned.len(), heavy_tail));
     let streams = pilots.fold(plan.repeats.min(threads), usize::max);
-    let tasks = threads.min(plan.repeats * (plan.entrants.len() + 1)) as f64;
+    // Every thread may take a share of the restarts.
+    let restarts = plan.entrants.iter().any(|it| it.method.kind().can(Ability::Restart));
+    let shares = if restarts { problem.arrivals.ticks } else { 1 };
+    let tasks = threads.min(plan.repeats * (plan.entrants.len() + shares)) as f64;
     let curve_rows = plan.repeats as f64 * (problem.arrivals.ticks * plan.entrants.len()) as f64;
     streams as f64 * stream
         + tasks * (200.0 * (data.features as f64 + 1.0) * rank + task)
-        + curve_rows * 3.0 * size_of::<CurveRow>() as f64
+        + curve_rows * 4.0 * size_of::<CurveRow>() as f64
 }

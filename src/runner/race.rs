@@ -5,11 +5,9 @@ use std::sync::OnceLock;
 use crate::parallel;
 
 /// A candidate is dropped if it would trail the leader even after beating it by a margin on each
-/// of the remaining pilots. The margin is this factor,
-const WIDEST_MARGIN: f64 = 1.25;
-/// or this many standard deviations of a ratio from pilot to pilot, if that is less,
+/// of the remaining pilots. The margin is this many standard deviations of a ratio from pilot to pilot.
 const DEVIATIONS: f64 = 1.5;
-/// once the deviation has this many degrees of freedom.
+/// Until the deviation has this many degrees of freedom, only divergence drops a candidate.
 const LEAST_FREEDOM: usize = 6;
 
 /// A candidate's geometric mean over all pilots.
@@ -75,18 +73,15 @@ impl Race {
     }
 
     fn drops(&self, own: &[f64]) -> bool {
-        let deviation = (self.squares / self.freedom as f64).sqrt();
-        let margin = match self.freedom {
-            LEAST_FREEDOM.. => WIDEST_MARGIN.ln().min(DEVIATIONS * deviation),
-            _ => WIDEST_MARGIN.ln(),
-        };
+        let margin = DEVIATIONS * (self.squares / self.freedom as f64).sqrt();
         let (past, to_come) = self.weights.split_at(own.len());
         let trails = |leader: &Vec<f64>| {
             let behind =
                 past.iter().zip(own).zip(leader).map(|((it, own), best)| it * (own - best));
             behind.sum::<f64>() > margin * to_come.iter().sum::<f64>()
         };
-        own.contains(&f64::INFINITY) || self.leader.as_ref().is_some_and(trails)
+        own.contains(&f64::INFINITY)
+            || (self.freedom >= LEAST_FREEDOM && self.leader.as_ref().is_some_and(trails))
     }
 
     /// Of values for the first pilots.
@@ -105,22 +100,27 @@ mod tests {
         ((score * 1e3).round() / 1e3, pilots)
     }
 
-    #[test]
-    fn a_candidate_is_dropped_once_the_margin_cannot_save_it() {
+    /// A race whose leader scores 1, and whose ratios have varied by this factor either way.
+    fn race(noise: f64) -> Race {
         let mut race = Race::new(vec![1.0; 4]);
         assert_eq!(enter(&mut race, [1.0, f64::INFINITY, 1.0, 1.0]), (f64::INFINITY, 2));
-        assert_eq!(enter(&mut race, [1.0, 4.0, 1.0, 4.0]), (2.0, 4));
-        assert_eq!(enter(&mut race, [2.0, 0.1, 0.1, 0.1]), (4.0, 1));
-        assert_eq!(enter(&mut race, [1.3, 5.2, 0.1, 0.1]), (2.6, 2));
-        // This one starts badly, and takes the lead.
-        assert_eq!(enter(&mut race, [1.6, 2.5, 0.5, 0.5]), (1.0, 4));
-        assert_eq!(enter(&mut race, [3.2, 2.5, 0.5, 0.5]), (2.0, 1));
+        assert_eq!(enter(&mut race, [1.0; 4]), (1.0, 4));
+        let far_behind = [9.0 * noise, 9.0 / noise, 9.0 * noise, 9.0 / noise];
+        assert_eq!([(); 2].map(|()| enter(&mut race, far_behind)), [(9.0, 4); 2]);
+        race
     }
 
     #[test]
-    fn the_margin_narrows_when_the_pilots_agree() {
-        let mut race = Race::new(vec![1.0; 4]);
-        let pilots = [1.0, 0.9, 0.8, 0.85].map(|score| enter(&mut race, [score; 4]).1);
-        assert_eq!(pilots, [4, 4, 4, 1]);
+    fn a_candidate_is_dropped_once_the_margin_cannot_save_it() {
+        // The margin is a factor of 1.18.
+        assert_eq!(enter(&mut race(1.1), [2.0, 0.1, 0.1, 0.1]), (2.0, 1));
+        assert_eq!(enter(&mut race(1.1), [1.3, 1.3, 0.1, 0.1]), (1.3, 2));
+    }
+
+    #[test]
+    fn among_pilots_that_disagree_a_bad_start_can_take_the_lead() {
+        let mut race = race(2.0);
+        assert_eq!(enter(&mut race, [4.0, 1.0, 0.125, 0.125]), (0.5, 4));
+        assert_eq!(enter(&mut race, [4000.0, 1.0, 1.0, 1.0]), (500.0, 1));
     }
 }

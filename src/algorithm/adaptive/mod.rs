@@ -74,14 +74,13 @@ impl Adaptive {
     fn learn_all(&mut self, rows: RowsView, mut report: impl FnMut(f64)) {
         self.filters.grow(rows.features());
         vectorized!(|| {
-                for index in 0..rows.len() {
-                    if index + 1 < rows.len() {
-                        self.filters.expect(rows.row(index + 1));
-                    }
-                    report(self.learn(rows.row(index)));
+            for index in 0..rows.len() {
+                if index + 1 < rows.len() {
+                    self.filters.expect(rows.row(index + 1));
                 }
-            },
-        );
+                report(self.learn(rows.row(index)));
+            }
+        },);
     }
 
     #[inline(always)]
@@ -163,8 +162,7 @@ impl Algorithm for Adaptive {
     }
 
     fn predict(&self, row: Row) -> f64 {
-        vectorized!(|| sum(self.filters.margin(row) * self.mix()),
-        )
+        vectorized!(|| sum(self.filters.margin(row) * self.mix()),)
     }
 
     fn save(&self, state: &mut State) {

@@ -97,24 +97,24 @@ impl StrsagaNewton {
 
     fn admit(&mut self, arrived: RowsView, points: Range<usize>) {
         vectorized!(|| {
-                for (_, row) in arrived.visit(points) {
-                    let new = Quadratic::first(self.model, row.label(), self.solver.read(row));
-                    self.sums.admit(row, new);
-                    self.sample.admit(row.weight());
-                    self.quadratics.push_back(new);
-                }
-            });
+            for (_, row) in arrived.visit(points) {
+                let new = Quadratic::first(self.model, row.label(), self.solver.read(row));
+                self.sums.admit(row, new);
+                self.sample.admit(row.weight());
+                self.quadratics.push_back(new);
+            }
+        });
     }
 
     fn revisit(&mut self, arrived: RowsView, points: Range<usize>) {
         vectorized!(|| {
-                for (point, row) in arrived.visit(points) {
-                    let old = self.quadratics[point];
-                    let new = old.refit(self.model, row.label(), self.solver.read(row));
-                    self.sums.replace(row, old, new);
-                    self.quadratics[point] = new;
-                }
-            });
+            for (point, row) in arrived.visit(points) {
+                let old = self.quadratics[point];
+                let new = old.refit(self.model, row.label(), self.solver.read(row));
+                self.sums.replace(row, old, new);
+                self.quadratics[point] = new;
+            }
+        });
     }
 
     fn note_changes(&mut self, rows: usize) {

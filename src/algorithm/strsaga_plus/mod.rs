@@ -47,20 +47,20 @@ impl Algorithm for StrsagaPlus {
             self.iterate.recount(arrived.slice(0..self.stored.len()), &self.stored);
         }
         vectorized!(|| {
-                let (admitted, revisited) = self.order.tick(arrived.len(), budget);
-                for (point, row) in arrived.visit(admitted).with_weights(self.iterate.cells()) {
-                    self.stored.push(self.iterate.admit(row));
-                    self.iterate.deflate_if_due(arrived.slice(0..point + 1));
-                }
-                let stored = &mut self.stored[self.retired..];
-                let picks = revisited.map(|point| (point, ()));
-                for (point, row, ()) in Prefetched::with_table(arrived, picks, stored, 1)
-                    .with_weights(self.iterate.cells())
-                {
-                    stored[point] = self.iterate.revisit(row, stored[point]);
-                    self.iterate.deflate_if_due(arrived);
-                }
-            });
+            let (admitted, revisited) = self.order.tick(arrived.len(), budget);
+            for (point, row) in arrived.visit(admitted).with_weights(self.iterate.cells()) {
+                self.stored.push(self.iterate.admit(row));
+                self.iterate.deflate_if_due(arrived.slice(0..point + 1));
+            }
+            let stored = &mut self.stored[self.retired..];
+            let picks = revisited.map(|point| (point, ()));
+            for (point, row, ()) in
+                Prefetched::with_table(arrived, picks, stored, 1).with_weights(self.iterate.cells())
+            {
+                stored[point] = self.iterate.revisit(row, stored[point]);
+                self.iterate.deflate_if_due(arrived);
+            }
+        });
     }
 
     fn write_weights(&self, weights: &mut [f64]) {

@@ -77,13 +77,18 @@ impl Common {
         let &Priors { walk, intercept_walk, .. } = self.priors;
         let forecast = self.project(if self.anchored { intercept_walk } else { walk }, walk);
         // Only rounding can make a doubt negative.
-        if Batch::splat(0.0).all_within(forecast.doubt) { forecast } else { self.project_unlinked() }
+        if Batch::splat(0.0).all_within(forecast.doubt) {
+            forecast
+        } else {
+            self.project_unlinked()
+        }
     }
 
     /// The forecast, once the first variance has grown by `step` and each other one by `walk`.
     #[inline(always)]
     fn project(&mut self, mut step: Batch, walk: Batch) -> Forecast {
-        let (z, linked, mut margin) = (self.gauges.z(), self.covariance.linked(), Batch::splat(0.0));
+        let (z, linked, mut margin) =
+            (self.gauges.z(), self.covariance.linked(), Batch::splat(0.0));
         for ((variance, &mean), &z) in
             self.covariance.variances()[..linked].iter_mut().zip(&self.means).zip(z)
         {
@@ -94,7 +99,9 @@ impl Common {
         let mut doubt = self.covariance.multiply(z, &mut self.reach[..linked]);
         // Wide data does not fit the fastest cache, so the other places take a single pass.
         let variances = &mut self.covariance.variances()[linked..];
-        for ((variance, &mean), &z) in variances.iter_mut().zip(&self.means[linked..]).zip(&z[linked..]) {
+        for ((variance, &mean), &z) in
+            variances.iter_mut().zip(&self.means[linked..]).zip(&z[linked..])
+        {
             *variance = *variance + walk;
             (margin, doubt) = (margin + mean * z, doubt + *variance * z * z);
         }
@@ -117,7 +124,8 @@ impl Common {
             *mean = *mean + pull * reach;
         }
         self.covariance.subtract(firmness, &self.reach[..linked]);
-        let (variances, z) = (&mut self.covariance.variances()[linked..], &self.gauges.z()[linked..]);
+        let (variances, z) =
+            (&mut self.covariance.variances()[linked..], &self.gauges.z()[linked..]);
         for ((variance, mean), &z) in variances.iter_mut().zip(other_means).zip(z) {
             let reach = *variance * z;
             (*mean, *variance) = (*mean + pull * reach, *variance - firmness * reach * reach);
