@@ -1,6 +1,7 @@
 """Time strsaga's pieces beside other libraries', on one thread, and print the ratios.
 
-    pip install scikit-learn tick numpydoc liblinear-official xgboost-cpu cyanure scikit-surprise
+    pip install scikit-learn tick numpydoc six liblinear-official xgboost-cpu cyanure
+    pip install scikit-surprise
     python scripts/compare_peers.py --step a9a --optimum a9a 1e-3 --parse big.libsvm
 
 Each figure is the best of several runs. Each peer runs in a process of its own, because their
